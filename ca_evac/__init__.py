@@ -1,0 +1,1 @@
+"""Evacuation times from a picture of a floor plan."""

@@ -1,0 +1,90 @@
+"""Scenarios from and to files."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+
+from ca_evac.errors import InputError
+from ca_evac.scenario.examples import examples
+from ca_evac.scenario.messages import Place, explain
+from ca_evac.scenario.model import Scenario, override
+
+Source = Scenario | str | os.PathLike[str]
+
+
+def load(source: Source, **settings: Any) -> Scenario:
+    """The scenario for a picture, a `.toml` file or a bundled map's name, with `settings` on top."""
+    if isinstance(source, Scenario):
+        return source.replace(**settings) if settings else source
+    path = Path(source).expanduser()
+    if not path.is_file():
+        path = examples().get(str(source), path)
+    if path.suffix.lower() != ".toml":
+        return Scenario(**{"picture": path, **settings})
+    text, stored = _read(path)
+    if isinstance(stored.get("picture"), str):
+        stored["picture"] = _picture(path, text, stored["picture"])
+    try:
+        return Scenario(**override(stored, settings))
+    except InputError as error:
+        assert isinstance(error.__cause__, ValidationError)
+
+        def where(place: Place) -> str:
+            return "" if place and place[0] in settings else _where(path, text, place)
+
+        raise InputError(explain(error.__cause__, Scenario, where)) from None
+
+
+def to_toml(scenario: Scenario, folder: Path) -> str:
+    """The text of a scenario file that is to be stored in `folder`."""
+    settings = scenario.model_dump(mode="json", exclude_defaults=True)
+    picture, folder = scenario.picture.resolve(), folder.resolve()
+    if picture.anchor == folder.anchor:
+        picture = Path(os.path.relpath(picture, folder))
+    return tomli_w.dumps({"format": scenario.format, **settings, "picture": picture.as_posix()})
+
+
+def _read(path: Path) -> tuple[str, dict[str, Any]]:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        return text, tomllib.loads(text)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the file's name and folder.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f'{path}: not valid TOML: {error}. Put text in straight "quotes", write decimals '
+            "with a point, and paths with / rather than \\."
+        ) from None
+
+
+def _picture(path: Path, text: str, written: str) -> Path:
+    """The picture that a scenario file names, which is relative to that file."""
+    if not written.isprintable() and re.search(r"[\x00-\x1f]", written):
+        raise InputError(
+            f'{_where(path, text, ("picture",))}picture: in "quotes", \\ starts an escape such '
+            "as \\t. Write the path with / instead."
+        )
+    return path.parent / Path(written.replace("\\", "/")).expanduser()
+
+
+def _where(path: Path, text: str, place: Place) -> str:
+    """The file and, if it can be found, the line that sets `place`. tomllib keeps no lines."""
+    position, found = 0, False
+    for part, following in zip(place, (*place[1:], None), strict=False):
+        if isinstance(part, int):
+            continue
+        key = rf"""(?:^[ \t]*\[*|[{{,])[ \t]*["']?{re.escape(part)}["']?[ \t]*[=\].]"""
+        matches = list(re.compile(key, re.MULTILINE).finditer(text, position))
+        if matches:
+            nth = following if isinstance(following, int) and following < len(matches) else 0
+            position, found = matches[nth].start(), True
+    line = text.count("\n", 0, position) + 1
+    return f"{path}, line {line}: " if found else f"{path}: "
