@@ -1,0 +1,1 @@
+"""Statistics, flows, densities and hand calculations. It never knows which engine ran."""

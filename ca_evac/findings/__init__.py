@@ -1,0 +1,20 @@
+"""Everything wrong or doubtful about a scenario, found before it runs."""
+
+from ca_evac.findings.exits import about_exits
+from ca_evac.findings.finding import Finding, RefusedError
+from ca_evac.findings.floor import about_cut_off, about_people
+from ca_evac.plan import Plan
+from ca_evac.routing import Routes
+from ca_evac.scenario import Scenario
+
+__all__ = ["Finding", "RefusedError", "examine"]
+
+
+def examine(scenario: Scenario, plan: Plan, routes: Routes) -> tuple[Finding, ...]:
+    """All findings, the gravest first."""
+    found = [
+        finding
+        for about in (about_exits, about_cut_off, about_people)
+        for finding in about(scenario, plan)
+    ]
+    return tuple(sorted(found, key=lambda f: ("error", "warning", "note").index(f.level)))

@@ -1,0 +1,1 @@
+"""Tables, trajectories, figures and reports."""

@@ -1,0 +1,7 @@
+"""From a picture to a `Plan`: walls, exits and areas in metres. Colours stop here."""
+
+from ca_evac.plan.model import Plan, Sheet
+from ca_evac.plan.parts import Exit, Gates, Ground, Region
+from ca_evac.plan.reading import read_plan
+
+__all__ = ["Exit", "Gates", "Ground", "Plan", "Region", "Sheet", "read_plan"]

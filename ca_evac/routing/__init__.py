@@ -1,0 +1,5 @@
+"""Walking-distance fields and routes on a plan, for both engines."""
+
+from ca_evac.routing.routes import Route, Routes, nearest, solve
+
+__all__ = ["Route", "Routes", "nearest", "solve"]

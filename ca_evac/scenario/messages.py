@@ -10,6 +10,7 @@ from pydantic_core import ErrorDetails
 from ca_evac.scenario.shapes import Exit, Ruler, Shape
 
 Place = tuple[str | int, ...]
+_TABLES: dict[str, type[BaseModel]] = {"exits": Exit, "ruler": Ruler}
 
 
 def explain(
@@ -39,7 +40,7 @@ def _spelled(place: Place) -> str:
 def _complaint(detail: ErrorDetails, model: type[BaseModel]) -> str:
     place, kind = detail["loc"], detail["type"]
     if kind == "extra_forbidden":
-        owner = {"exits": Exit, "ruler": Ruler}.get(str(place[0]), Shape) if place[1:] else model
+        owner = _TABLES.get(str(place[0]), Shape) if place[1:] else model
         return _unknown_key(str(place[-1]), owner, model)
     if kind == "missing":
         return "has too few numbers" if isinstance(place[-1], int) else "is missing"

@@ -1,0 +1,1 @@
+"""Ensembles, comparisons, sweeps and searches: batches of runs given to one executor."""

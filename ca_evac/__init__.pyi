@@ -1,0 +1,9 @@
+from .errors import CaEvacError as CaEvacError
+from .errors import InputError as InputError
+from .output.saving import save as save
+from .output.summary import summary as summary
+from .scenario import Scenario as Scenario
+from .scenario import examples as examples
+from .scenario import load as load
+from .studies.ensemble import Result as Result
+from .studies.ensemble import run as run

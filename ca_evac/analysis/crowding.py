@@ -1,0 +1,73 @@
+"""Where the crowd is dense and where it loses time, for each cell of the plan's lattice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ca_evac.arrays import Floats
+from ca_evac.engines import FRAME_S, People
+from ca_evac.plan import Plan
+from ca_evac.plan.lattice import cells_at, lattice, smoothed
+
+WINDOW_S = 5  # densities are means over this time
+CONGESTED_PER_M2 = 4.0  # IMO MSC.1/Circ.1533
+_ROUNDS = 4  # of smoothing along the links: over about 5 m2, never through a wall
+
+
+@dataclass(frozen=True, eq=False)
+class Crowding:
+    """One value for each cell of `lattice(plan)`."""
+
+    peak_density: Floats  # persons/m2
+    lost_s: Floats  # person-seconds lost against walking freely
+    congested: Floats  # the part of the run spent above CONGESTED_PER_M2
+
+    @classmethod
+    def mean(cls, runs: Sequence["Crowding"]) -> "Crowding":
+        return cls(*np.mean([(r.peak_density, r.lost_s, r.congested) for r in runs], 0))
+
+
+class CrowdingRecorder:
+    """Sums as it goes, so its memory does not grow with the run."""
+
+    period = round(1 / FRAME_S)
+
+    def __init__(self, plan: Plan) -> None:
+        self.cells = lattice(plan)
+        self.area = plan.memo(CrowdingRecorder, lambda: self._smooth(self.cells.area_m2))
+        self.heads, self.peak, self.lost, self.congested = np.zeros((4, len(self.area)), np.float32)
+        self.in_window = self.samples = 0
+        self.before: People | None = None
+
+    def sample(self, time: float, people: People) -> None:
+        inside = np.flatnonzero(~(people.exit_time <= time))
+        cell = cells_at(self.cells, people.x[inside], people.y[inside])
+        inside, cell = inside[cell >= 0], cell[cell >= 0]
+        np.add.at(self.heads, cell, np.float32(1))
+        if before := self.before:
+            walking = people.start_time[inside] <= time - 1
+            walking &= np.isfinite(people.to_go[inside] + before.to_go[inside])
+            walking &= people.route[inside] == before.route[inside]
+            who = inside[walking]
+            gained = before.to_go[who] - people.to_go[who]
+            np.add.at(self.lost, cell[walking], 1 - gained / people.speed[who])
+        self.before = people._replace(to_go=people.to_go.copy(), route=people.route.copy())
+        self.in_window += 1
+        if self.in_window == WINDOW_S:
+            self._close_window()
+
+    def result(self) -> Crowding:
+        if self.in_window:
+            self._close_window()
+        return Crowding(self.peak, self._smooth(self.lost).clip(0), self.congested / self.samples)
+
+    def _close_window(self) -> None:
+        density = self._smooth(self.heads) / self.area / self.in_window
+        np.maximum(self.peak, density, out=self.peak)
+        self.congested += (density > CONGESTED_PER_M2) * np.float32(self.in_window)
+        self.samples += self.in_window
+        self.heads[:], self.in_window = 0, 0
+
+    def _smooth(self, values: Floats) -> Floats:
+        return smoothed(self.cells, values, _ROUNDS)

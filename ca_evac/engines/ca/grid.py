@@ -1,0 +1,128 @@
+"""A lattice made ready for the automaton: the weight and the cost of every step."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from ca_evac.arrays import Floats, Ints, Mask
+from ca_evac.engines.ca.parameters import Parameters
+from ca_evac.engines.ca.rules import attraction
+from ca_evac.jit import kernel
+from ca_evac.plan import Plan
+from ca_evac.plan.crossings import Crossings, crossings
+from ca_evac.plan.lattice import CELL_M, Lattice, lattice, smoothed
+from ca_evac.routing import Routes
+from ca_evac.routing.descent import descent, link_length
+
+WEIGHT, STRIDE = range(2)
+_STEEPEST_CLIMB = 0.25  # steps further uphill are too unlikely to consider
+_SHORTEST_STRIDE = 0.7  # of its length, for a step that gains less than that
+_AREA_ROUNDS = 3
+
+
+class Grid(NamedTuple):
+    links: Ints
+    steps: Floats  # by route, cell, WEIGHT or STRIDE (metres), and link
+    distance: Floats  # by route and cell
+    leave: Ints  # by route and cell: the exit that one steps into, or -1
+    gap: Floats  # each cell's time gap
+    x: Floats
+    y: Floats
+    threshold: Floats  # for a cell that touches an exit: x and y where one leaves
+    crossings: Crossings  # the plan's gates; each exit has a further one
+    first_exit_gate: int
+    gate_lanes: Floats  # infinite where the calibration has no gates
+
+
+def build_grid(
+    plan: Plan, routes: Routes, placement: int, parameters: Parameters, literal: bool
+) -> Grid:
+    cells, down = lattice(plan, placement), descent(plan, routes, placement)
+    widths = np.append(plan.gates.width_m, [exit_.width_m for exit_ in plan.exits])
+    crossed = crossings(plan, placement)
+    steps = np.zeros((len(routes.each), len(cells.x), 2, 8), np.float32)
+    if parameters.lane:
+        lanes = np.maximum(widths - parameters.edge, widths.clip(max=parameters.lane))
+        lanes /= parameters.lane
+    else:
+        lanes = np.full(len(widths), np.inf)
+        crossed = crossed._replace(first=np.full_like(crossed.first, -1))
+    _weigh(cells, down.distance, crossed.first, parameters.attraction, steps)
+    if literal:
+        _weigh_literally(plan, routes, cells, steps)
+    return Grid(
+        links=cells.links,
+        steps=steps,
+        distance=down.distance,
+        leave=down.leave,
+        gap=_time_gaps(plan, cells, crossed, parameters),
+        x=cells.x,
+        y=cells.y,
+        threshold=_thresholds(cells, plan.exit_at),
+        crossings=crossed,
+        first_exit_gate=len(plan.gates.width_m),
+        gate_lanes=lanes,
+    )
+
+
+@kernel
+def _weigh(cells: Lattice, distance: Floats, crossing: Ints, k_s: float, steps: Floats) -> None:
+    for route in range(len(distance)):
+        for cell in range(len(cells.x)):
+            for k in range(8):
+                other = cells.links[cell, k]
+                if distance[route, cell] == np.inf or distance[route, other] == np.inf:
+                    continue
+                drop = distance[route, cell] - distance[route, other]
+                length = link_length(cells, cell, other)
+                steps[route, cell, STRIDE, k] = max(drop, _SHORTEST_STRIDE * length)
+                if drop > (0 if crossing[cell, k] >= 0 else -_STEEPEST_CLIMB * length):
+                    steps[route, cell, WEIGHT, k] = attraction(k_s, drop, length)
+
+
+def _weigh_literally(plan: Plan, routes: Routes, cells: Lattice, steps: Floats) -> None:
+    """The paper's own attraction: straight-line distance, and the best free cell wins."""
+    for route, weights in zip(routes.each, steps[:, :, WEIGHT], strict=True):
+        away = ndimage.distance_transform_edt(~np.isin(plan.exit_at, list(route.exits)))
+        away = np.append(away[cells.row, cells.column], np.inf)
+        gain = away[:-1, None] - away[cells.links]
+        beaten = ((gain[:, None, :] > 0) & (gain[:, None, :] < gain[:, :, None])).sum(2)
+        weights[:] = np.where(gain > 0, 1e4 ** (1.0 + beaten), 0)
+
+
+def _time_gaps(plan: Plan, cells: Lattice, crossed: Crossings, parameters: Parameters) -> Floats:
+    """Longer where cells stand for less floor, and short around throats, where gates decide."""
+    area = smoothed(cells, cells.area_m2, _AREA_ROUNDS)
+    step = CELL_M / 1.34
+    gap = (parameters.time_gap + step) * (CELL_M**2 / area).clip(0.6, 1.25) - step
+    funnel: Mask = np.append(cells.doorstep >= 0, False)
+    cell, link = np.nonzero(crossed.first >= 0)
+    chain = crossed.first[cell, link]
+    while len(chain):
+        funnel[cell[plan.gates.throat[crossed.gate[chain]]]] = True
+        chain = crossed.following[chain]
+        cell, chain = cell[chain >= 0], chain[chain >= 0]
+    for _ in range(round(parameters.funnel / CELL_M) - 1):
+        funnel[cells.links[funnel[:-1]]] = True
+    gap = np.where(funnel[:-1], parameters.funnel_gap * parameters.time_gap, gap)
+    return (gap.clip(0) * (parameters.time_gap > 0)).astype(np.float32)
+
+
+@kernel
+def _thresholds(cells: Lattice, exit_at: Ints) -> Floats:
+    points = np.zeros((len(cells.x), 2), np.float32)
+    rows, columns = exit_at.shape
+    for cell in range(len(cells.x)):
+        if cells.doorstep[cell] < 0:
+            continue
+        row, column, nearest = cells.row[cell], cells.column[cell], math.inf
+        for r in range(max(row - cells.side, 0), min(row + cells.side + 1, rows)):
+            for c in range(max(column - cells.side, 0), min(column + cells.side + 1, columns)):
+                away = (r - row) ** 2 + (c - column) ** 2
+                if exit_at[r, c] == cells.doorstep[cell] and away < nearest:
+                    nearest = away
+                    points[cell, 0] = (c + 0.5) * cells.pitch
+                    points[cell, 1] = (r + 0.5) * cells.pitch
+    return points

@@ -1,0 +1,28 @@
+"""The automaton's three calibrations. `tools/fit.py` finds the fitted numbers."""
+
+from typing import NamedTuple
+
+
+class Parameters(NamedTuple):
+    attraction: float  # k_S, per metre
+    hardness: float  # a between people, s/m
+    wall_hardness: float
+    friction: float  # theta between people, s/m
+    wall_friction: float
+    time_gap: float  # seconds before a vacated cell can be entered, beyond the leaver's own step
+    lane: float  # metres of a gate that carry one file of people; 0 for no gates
+    edge: float = 0.0  # metres of a gate that go unused when it is wider than one lane
+    tick: float = 0.25  # of the fastest walker's step; all who are due in one move in parallel
+    conflict_cost: float = 0.3  # of a passage through a gate, for a conflict that nobody wins
+    credit: float = 0.4  # seconds of idle time that a gate can make up
+    funnel: float = 1.6  # metres around a throat in which people close up
+    funnel_gap: float = 0.1  # the part of the time gap that they keep there
+    squeeze: float = 0.6  # seconds that it takes to change places with someone
+
+
+CALIBRATIONS = {
+    "design": Parameters(20.0, 0.2, 0.05, 0.02, 0.01, time_gap=0.8, lane=0.68),
+    "lab": Parameters(20.0, 0.2, 0.05, 0.02, 0.01, time_gap=0.5, lane=0.47, edge=0.2),
+    # The published hardness halved and friction cut to a third: they lock a running crowd.
+    "paper": Parameters(20.0, 0.5, 0.75, 0.1 / 3, 0.1, time_gap=0.0, lane=0.0, tick=1.0),
+}

@@ -1,0 +1,56 @@
+"""What the driver asks of an engine."""
+
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from ca_evac.arrays import Floats, Ints
+from ca_evac.crowd import Crowd
+
+FRAME_S = 0.1  # engines are advanced by whole frames
+
+
+class People(NamedTuple):
+    """The state of a run that the driver and the engine share, one entry for each person."""
+
+    # Set by the driver.
+    speed: Floats
+    start_time: Floats
+    route: Ints
+    # Set by the engine as people leave.
+    exit: Ints  # -1 while inside
+    exit_time: Floats  # NaN while inside
+    # Set by `observe`. Whoever has left stays on the threshold.
+    x: Floats
+    y: Floats
+    to_go: Floats  # metres along the route; infinite for someone with no way out
+
+    @classmethod
+    def of(cls, crowd: Crowd) -> "People":
+        count = len(crowd.x)
+        return cls(
+            speed=crowd.speed.astype(np.float32),
+            start_time=crowd.start_time.astype(np.float64),
+            route=crowd.route.astype(np.int16),
+            exit=np.full(count, -1, np.int16),
+            exit_time=np.full(count, np.nan),
+            x=crowd.x.astype(np.float32),
+            y=crowd.y.astype(np.float32),
+            to_go=np.zeros(count, np.float32),
+        )
+
+
+class Simulation(Protocol):
+    """One run in progress."""
+
+    def advance(self, frame: int) -> None:
+        """Simulate up to the start of this frame. The result does not depend on the stops."""
+
+    def observe(self) -> None:
+        """Bring `x`, `y` and `to_go` up to date."""
+
+
+class Engine(Protocol):
+    """A model prepared for one plan. Many threads may start runs on it at once."""
+
+    def start(self, crowd: Crowd, people: People) -> Simulation: ...

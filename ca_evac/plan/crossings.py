@@ -1,0 +1,57 @@
+"""Which links of a lattice cross which gates."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ca_evac.arrays import Floats, Ints
+from ca_evac.jit import kernel, rule
+from ca_evac.plan.lattice import Lattice, cells_in, lattice
+from ca_evac.plan.model import Plan
+
+
+class Crossings(NamedTuple):
+    """For each link a chain of gates: `first[cell, k]`, then `following[...]`, until -1."""
+
+    first: Ints
+    gate: Ints
+    following: Ints
+
+
+def crossings(plan: Plan, placement: int = 0) -> Crossings:
+    def build() -> Crossings:
+        cells = lattice(plan, placement)
+        first = np.full(cells.links.shape, -1, np.int32)
+        room = int(np.sum(60 * plan.gates.width_m + 100))
+        found = Crossings(first, *np.empty((2, room), np.int32))
+        count = _find(cells, plan.gates.ends, found)
+        return Crossings(first, found.gate[:count].copy(), found.following[:count].copy())
+
+    return plan.memo((crossings, placement), build)
+
+
+@rule
+def _left_of(x0: float, y0: float, x1: float, y1: float, x: float, y: float) -> bool:
+    return (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0) > 1e-6
+
+
+@kernel
+def _find(cells: Lattice, ends: Floats, found: Crossings) -> int:
+    count, size = 0, cells.side * cells.pitch
+    for gate in range(len(ends)):
+        x0, y0, x1, y1 = ends[gate]
+        for r in range(int(min(y0, y1) / size) - 1, int(max(y0, y1) / size) + 3):
+            for c in range(int(min(x0, x1) / size) - 1, int(max(x0, x1) / size) + 3):
+                for a in cells_in(cells, r, c):
+                    for k in range(8):
+                        b = cells.links[a, k]
+                        if b == len(cells.links) or count == len(found.gate):
+                            continue
+                        ax, ay, bx, by = cells.x[a], cells.y[a], cells.x[b], cells.y[b]
+                        if _left_of(x0, y0, x1, y1, ax, ay) != _left_of(
+                            x0, y0, x1, y1, bx, by
+                        ) and _left_of(ax, ay, bx, by, x0, y0) != _left_of(ax, ay, bx, by, x1, y1):
+                            found.gate[count], found.following[count] = gate, found.first[a, k]
+                            found.first[a, k] = count
+                            count += 1
+    return count

@@ -1,0 +1,103 @@
+"""Exits drawn as lines: fitted into a doorway, or cut through a wall."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from ca_evac.arrays import Floats, Mask
+from ca_evac.plan.ink import Ink, Pixels, strip
+from ca_evac.plan.picture import EXIT, FLOOR, WALL
+
+NARROWEST_M = 0.45  # of a gap that counts as a doorway
+THICKEST_WALL_M = 1.0
+_AIM_M = 0.2  # how far beside a doorway its line may be drawn
+_JAMB_M = 1.0  # how far short of the jambs it may end
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A line with points along it, twice as dense as the ink's pixels."""
+
+    ends: Floats
+    step_m: float
+
+    @property
+    def length(self) -> float:
+        return float(np.hypot(*(self.ends[1] - self.ends[0])))
+
+    @property
+    def along(self) -> Floats:
+        return (self.ends[1] - self.ends[0]) / self.length
+
+    @property
+    def normal(self) -> Floats:
+        """Points to the left of the line."""
+        return np.array([-self.along[1], self.along[0]])
+
+    @property
+    def points(self) -> Floats:
+        offsets = np.arange(self.step_m / 2, self.length, self.step_m)
+        return self.ends[0] + offsets[:, None] * self.along
+
+    def beside(self, low_m: float, high_m: float) -> Floats:
+        """For each point, a row of points across the line."""
+        across = np.linspace(low_m, high_m, int(abs(high_m - low_m) / self.step_m) + 1)
+        return self.points[:, None, :] + across[None, :, None] * self.normal
+
+
+def draw_exit(ink: Ink, ends: Floats) -> tuple[Pixels, bool]:
+    """Paint an exit along a line. Returns its pixels, and whether it had to cut through a wall."""
+    line = Line(ends, ink.pixel_m / 2)
+    thickness = max(0.1, 2 * ink.pixel_m)
+    clear = (ink.roles_at(line.beside(-_AIM_M, _AIM_M)) != WALL).all(1)
+    gaps = _long_runs(clear, NARROWEST_M / line.step_m)
+    rows, columns = ink.pixels_in(strip(ends, thickness))
+    if gaps.any():
+        along = (ink.centres((rows, columns)) - ends[0]) @ line.along
+        keep = gaps[np.clip((along / line.step_m).astype(int), 0, len(gaps) - 1)]
+        _close_to_jambs(ink, line, thickness)
+        beside = (rows[~keep], columns[~keep])
+        ink.roles[beside] = WALL
+        rows, columns = rows[keep], columns[keep]
+    else:
+        for side in (-1, 1):
+            clear_approach(ink, line, side)
+    ink.roles[rows, columns] = EXIT
+    return (rows, columns), not gaps.any()
+
+
+def clear_approach(ink: Ink, line: Line, side: int) -> None:
+    """Take away the wall between a line and the floor on one side (1 is left), if floor is near.
+
+    A hollow wall goes whole. Where the wall goes on, as at the end of a partition, it stays.
+    """
+    fan = line.beside(0, side * (THICKEST_WALL_M + NARROWEST_M))
+    room = int(NARROWEST_M / line.step_m)
+    open_ahead = np.lib.stride_tricks.sliding_window_view(ink.roles_at(fan) != WALL, room, axis=1)
+    arrived = np.asarray(open_ahead.all(2))
+    if not (reached := np.asarray(arrived.any(1))).any():
+        return
+    depth = (np.quantile(arrived.argmax(1)[reached], 0.75) + 1) * line.step_m
+    middle = line.ends + side * depth / 2 * line.normal
+    rows, columns = ink.pixels_in(strip(middle, depth))
+    along = (ink.centres((rows, columns)) - line.ends[0]) @ line.along
+    through = reached[np.clip((along / line.step_m).astype(int), 0, len(reached) - 1)]
+    through &= ink.roles[rows, columns] == WALL
+    ink.roles[rows[through], columns[through]] = FLOOR
+
+
+def _close_to_jambs(ink: Ink, line: Line, thickness_m: float) -> None:
+    """Shut what a line that stops short leaves of its doorway, so that inside stays inside."""
+    reach = np.arange(0, _JAMB_M, line.step_m)[:, None]
+    rays = [line.ends[0] - reach * line.along, line.ends[1] + reach * line.along]
+    hits = [ink.roles_at(ray) == WALL for ray in rays]
+    if all(hit.any() for hit in hits):
+        for ray, hit in zip(rays, hits, strict=True):
+            if hit.argmax():
+                ink.roles[ink.pixels_in(strip(ray[[0, hit.argmax()]], thickness_m))] = WALL
+
+
+def _long_runs(flags: Mask, shortest: float) -> Mask:
+    runs, _ = ndimage.label(flags)
+    return flags & (np.bincount(runs)[runs] >= shortest)

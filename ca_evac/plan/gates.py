@@ -1,0 +1,112 @@
+"""The narrow places of a plan, each as a chord of its true width."""
+
+import math
+
+import numpy as np
+
+from ca_evac.arrays import Floats, Ints, Mask
+from ca_evac.jit import kernel, rule
+from ca_evac.plan.clearance import Walls
+from ca_evac.plan.parts import Gates
+
+WIDEST_M = 6.0
+_NARROWEST_M = 0.12
+_OPPOSITE = math.cos(math.radians(140))
+_THROAT = 1.25  # how much wider the way must get
+_THROAT_BONUS_M = 0.06  # along a passage of even width, its ends are taken first
+
+
+def find_gates(walls: Walls, pitch: float) -> Gates:
+    """Every chord that is the narrowest of its stretch of passage, passable or not."""
+    ends = np.empty((_chords(walls, pitch, np.empty((0, 4), np.float32)), 4), np.float32)
+    _chords(walls, pitch, ends)
+    ends = ends[np.argsort(ends[:, 1] + ends[:, 3], kind="stable")]
+    width = np.hypot(*(ends[:, 2:] - ends[:, :2]).T)
+    throat = _throats(walls.clearance, ends, width, pitch)
+    order = np.argsort(width - _THROAT_BONUS_M * throat, kind="stable")
+    kept = np.ones(len(ends), bool)
+    _thin(walls.clearance, pitch, ends, width, order, kept)
+    return Gates(ends[kept], width[kept], throat[kept])
+
+
+@kernel
+def _chords(walls: Walls, pitch: float, ends: Floats) -> int:
+    """Chords between the nearest walls of neighbouring pixels, where those lie on opposite sides.
+
+    Fills as much of `ends` as there is, and returns the number found.
+    """
+    rows, columns = walls.x.shape
+    count = 0
+    for r in range(rows - 1):
+        for c in range(columns - 1):
+            here = walls.clearance[r, c]
+            if not _NARROWEST_M / 2 <= here <= WIDEST_M / 2 + pitch:
+                continue
+            x, y, ax, ay = (c + 0.5) * pitch, (r + 0.5) * pitch, walls.x[r, c], walls.y[r, c]
+            for r2, c2 in ((r, c + 1), (r + 1, c)):
+                bx, by = walls.x[r2, c2], walls.y[r2, c2]
+                facing = (ax - x) * (bx - x) + (ay - y) * (by - y)
+                if facing < 0 and facing < _OPPOSITE * here * math.hypot(bx - x, by - y):
+                    if count < len(ends):
+                        ends[count, 0], ends[count, 1] = ax, ay
+                        ends[count, 2], ends[count, 3] = bx, by
+                    count += 1
+    return count
+
+
+def _throats(clearance: Floats, ends: Floats, width: Floats, pitch: float) -> Mask:
+    middle, span = (ends[:, :2] + ends[:, 2:]) / 2, ends[:, 2:] - ends[:, :2]
+    normal = span[:, ::-1] * [-1, 1] / width[:, None]
+    throat = np.zeros(len(ends), bool)
+    for reach in (-1, -0.7, 0.7, 1):
+        probe = (middle + normal * (reach * (width / 2 + 0.2))[:, None]) / pitch
+        column, row = probe.astype(int).clip(0, np.array(clearance.shape[::-1]) - 1).T
+        throat |= clearance[row, column] > _THROAT * width / 2
+    return throat
+
+
+@rule
+def _walled(clearance: Floats, pitch: float, ends: Floats, a: int, i: int, b: int, j: int) -> bool:
+    """Whether nobody can pass between end `i` of chord `a` and end `j` of chord `b`."""
+    x, y = ends[a, i], ends[a, i + 1]
+    dx, dy = ends[b, j] - x, ends[b, j + 1] - y
+    steps = int(math.hypot(dx, dy) / 0.08) + 1
+    for step in range(1, steps):
+        row = min(int((y + dy * step / steps) / pitch), clearance.shape[0] - 1)
+        column = min(int((x + dx * step / steps) / pitch), clearance.shape[1] - 1)
+        if clearance[row, column] > 0.17:
+            return False
+    return True
+
+
+@kernel
+def _thin(
+    clearance: Floats, pitch: float, ends: Floats, width: Floats, order: Ints, kept: Mask
+) -> None:
+    """Drop each chord that has a narrower one near it, between the same two walls.
+
+    `ends` is sorted by the height of the chords' middles.
+    """
+    settled = np.zeros(len(ends), np.bool_)
+    for a in order:
+        if settled[a]:
+            continue
+        settled[a] = True
+        reach = max(2.0, 2 * width[a])
+        for step in (-1, 1):
+            b = a + step
+            while 0 <= b < len(ends):
+                dy = (ends[b, 1] + ends[b, 3] - ends[a, 1] - ends[a, 3]) / 2
+                if abs(dy) > reach:
+                    break
+                dx = (ends[b, 0] + ends[b, 2] - ends[a, 0] - ends[a, 2]) / 2
+                if not settled[b] and dx * dx + dy * dy <= reach * reach:
+                    same_way = (ends[a, 2] - ends[a, 0]) * (ends[b, 2] - ends[b, 0]) + (
+                        ends[a, 3] - ends[a, 1]
+                    ) * (ends[b, 3] - ends[b, 1])
+                    j = 0 if same_way > 0 else 2
+                    if _walled(clearance, pitch, ends, a, 0, b, j) and _walled(
+                        clearance, pitch, ends, a, 2, b, 2 - j
+                    ):
+                        settled[b], kept[b] = True, False
+                b += step

@@ -1,0 +1,73 @@
+"""The plan that routing and both engines work on."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ca_evac.arrays import XY, Floats, Ints, Mask
+from ca_evac.plan.parts import Exit, Gates, Ground, Region
+from ca_evac.plan.picture import Drawing
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """One picture, and where its bottom-left corner lies on the plan."""
+
+    name: str
+    drawing: Drawing
+    offset_m: XY = (0.0, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A building as a raster of square pixels. Row 0 is at y = 0, column 0 at x = 0."""
+
+    sheets: tuple[Sheet, ...]
+    pitch: float  # metres per pixel
+    clearance: Floats  # metres to the nearest wall
+    ground: Ints  # a `Ground`
+    walkable: Mask  # indoor floor where a person's centre can be
+    share: Ints  # for a walkable pixel, the number of floor pixels that it stands for
+    exit_at: Ints  # index into `exits`, or -1
+    start_at: Ints  # index into `starts`, or -1
+    region_at: Ints  # index into `regions`
+    exits: tuple[Exit, ...]
+    blocked_exits: tuple[Exit, ...]  # painted or drawn where nobody indoors can get to them
+    starts: tuple[str, ...]  # the start areas' names
+    regions: tuple[Region, ...]
+    gates: Gates
+    gaps: Gates  # too narrow to pass
+    _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def memo(self, key: Hashable, build: Callable[[], T]) -> T:
+        """Something derived from the plan alone, built when it is first wanted."""
+        if key not in self._derived:
+            self._derived[key] = build()
+        return self._derived[key]
+
+    @property
+    def size_m(self) -> XY:
+        rows, columns = self.ground.shape
+        return columns * self.pitch, rows * self.pitch
+
+    def area_m2(self, ground: Ground) -> float:
+        return sum(region.area_m2 for region in self.regions if region.ground == ground)
+
+    def pixel(self, x: Floats | float, y: Floats | float) -> tuple[Ints, Ints]:
+        """The rows and columns under points."""
+        rows, columns = self.ground.shape
+        row, column = np.divide(y, self.pitch).astype(int), np.divide(x, self.pitch).astype(int)
+        return row.clip(0, rows - 1), column.clip(0, columns - 1)
+
+    def sheet_at(self, point: XY) -> Sheet:
+        return self.sheets[0]
+
+    def describe(self, point: XY) -> str:
+        """A place as a user can find it: "pixel (212, 40)"."""
+        sheet = self.sheet_at(point)
+        x, y = np.subtract(point, sheet.offset_m)
+        return f"pixel {sheet.drawing.frame.to_pixels(x, y)}"

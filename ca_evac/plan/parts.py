@@ -1,0 +1,58 @@
+"""The things found on a plan. Places are in metres."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from ca_evac.arrays import XY, Floats, Mask
+
+
+class Ground(IntEnum):
+    """What a pixel of the plan's raster is."""
+
+    SOLID = 0  # wall, or a crack that nobody fits in
+    SERVED = 1  # indoor floor that reaches an exit
+    CUT_OFF = 2  # indoor floor that does not
+    OUTDOORS = 3
+    VOID = 4  # the inside of furniture, of a hollow wall or of a small shaft
+    EXIT = 5
+
+
+@dataclass(frozen=True)
+class Region:
+    """Floor that hangs together for a person."""
+
+    ground: Ground
+    area_m2: float
+    at: XY  # its most open point
+    on_edge: bool  # of the picture
+
+    @property
+    def indoors(self) -> bool:
+        return self.ground in (Ground.SERVED, Ground.CUT_OFF)
+
+
+@dataclass(frozen=True)
+class Exit:
+    name: str
+    width_m: float  # clear width, as seen from indoors; 0 if nobody can get to it
+    centre: XY  # of the threshold
+    outward: XY  # unit vector
+    free_standing: bool  # an area of the floor, not a door in a wall
+    cut_through: bool  # drawn across a wall or a closed door
+    closed: bool
+    wanted_m: float | None  # the width that the scenario asked for
+
+    @property
+    def line(self) -> tuple[XY, XY]:
+        """The threshold."""
+        (x, y), (nx, ny), half = self.centre, self.outward, self.width_m / 2
+        return (x - ny * half, y + nx * half), (x + ny * half, y - nx * half)
+
+
+@dataclass(frozen=True, eq=False)
+class Gates:
+    """Chords from wall to wall across doors, passages and the gaps beside obstacles."""
+
+    ends: Floats  # x0, y0, x1, y1
+    width_m: Floats
+    throat: Mask  # the way widens on at least one side, so a crowd funnels into it

@@ -1,0 +1,72 @@
+"""Routes on a lattice: each cell's distance, and the cells from which one steps outside."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ca_evac.arrays import Floats, Ints
+from ca_evac.jit import kernel, rule
+from ca_evac.plan import Plan
+from ca_evac.plan.lattice import Lattice, lattice
+from ca_evac.routing.routes import Routes
+
+_LEAST_DROP_M = 0.005
+
+
+class Descent(NamedTuple):
+    """By route and cell. `distance` has one more entry, infinite, for the wall."""
+
+    distance: Floats
+    leave: Ints  # the exit that one steps into from here, or -1
+    steepest: Ints  # the link that loses distance fastest, or -1
+
+
+def descent(plan: Plan, routes: Routes, placement: int = 0) -> Descent:
+    """Every cell with a finite distance either leaves or has a link downhill."""
+
+    def build() -> Descent:
+        cells = lattice(plan, placement)
+        shape = (len(routes.each), len(cells.x))
+        distance = np.full((shape[0], shape[1] + 1), np.inf, np.float32)
+        distance[:, :-1] = routes.distance[:, cells.row, cells.column]
+        wanted = [np.isin(cells.doorstep, list(route.exits)) for route in routes.each]
+        leave = np.where(wanted, cells.doorstep, -1).astype(np.int16)
+        found = Descent(distance, leave, np.full(shape, -1, np.int8))
+        for k in range(shape[0]):
+            _drain(cells, distance[k], leave[k], found.steepest[k])
+        return found
+
+    return plan.memo((descent, routes.each, placement), build)
+
+
+@rule
+def link_length(cells: Lattice, a: int, b: int) -> float:
+    return math.hypot(cells.x[b] - cells.x[a], cells.y[b] - cells.y[a])
+
+
+@kernel
+def _drain(cells: Lattice, distance: Floats, leave: Ints, steepest: Ints) -> None:
+    """Find each cell's steepest link, raising the rare cell that lies in a dip until it has one."""
+    n = len(leave)
+    highest = 100.0
+    for cell in range(n):
+        if distance[cell] < np.inf:
+            highest = max(highest, 3 * distance[cell])
+    raised = True
+    while raised:
+        raised = False
+        for cell in range(n):
+            steepest[cell] = -1
+            if leave[cell] >= 0 or distance[cell] == np.inf:
+                continue
+            slope, way_out = 0.0, math.inf
+            for k in range(8):
+                other = cells.links[cell, k]
+                if distance[other] < np.inf:
+                    drop, length = distance[cell] - distance[other], link_length(cells, cell, other)
+                    way_out = min(way_out, distance[other] + length)
+                    if drop >= _LEAST_DROP_M and drop / length > slope:
+                        slope, steepest[cell] = drop / length, k
+            if steepest[cell] < 0:
+                distance[cell], raised = way_out if way_out < highest else np.inf, True

@@ -1,0 +1,136 @@
+"""Many runs of one scenario."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ca_evac.analysis.crowding import Crowding
+from ca_evac.analysis.flows import ExitUse, exit_use, last_out
+from ca_evac.analysis.statistics import Spread, spread
+from ca_evac.analysis.trajectories import Trajectories, TrajectoryRecorder
+from ca_evac.engines import Run, Setup, simulate
+from ca_evac.errors import InputError
+from ca_evac.findings import Finding
+from ca_evac.plan import Plan
+from ca_evac.scenario import Scenario, Source, load
+from ca_evac.studies.executor import Progress, Task, execute
+from ca_evac.studies.preparation import Inspection, inspect, set_up
+
+MOST_PERSON_RUNS = 50_000_000
+# By model: the most runs by default, and the people x runs that they may come to.
+_DEFAULT_RUNS = {"ca": (100, 1_000_000), "sfm": (20, 20_000)}
+_MAPPED_RUNS, _MAPPED_PEOPLE = 10, 50_000
+
+
+@dataclass(eq=False)
+class Result:
+    """An ensemble. Maps and trajectories are simulated when first asked for."""
+
+    setup: Setup
+    findings: tuple[Finding, ...]
+    runs: list[Run]
+    cpu_s: float
+    _crowding: Crowding | None = field(default=None, repr=False)
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.setup.scenario
+
+    @property
+    def plan(self) -> Plan:
+        return self.setup.plan
+
+    @property
+    def emptied(self) -> bool:
+        """Whether everybody got out in every run."""
+        return all(run.ending == "empty" for run in self.runs)
+
+    @cached_property
+    def evacuation_time(self) -> Spread | None:
+        """Of the last person's exit, in seconds; None if anyone stayed inside in any run."""
+        return spread(last_out(self.runs)) if self.emptied else None
+
+    @cached_property
+    def exits(self) -> list[ExitUse]:
+        return exit_use(self.plan, self.runs)
+
+    @property
+    def typical_run(self) -> Run:
+        """The run with the median time or, if there is one, a run that did not empty."""
+        times = last_out(self.runs)
+        return self.runs[np.argsort(times)[len(times) // 2 if self.emptied else -1]]
+
+    @property
+    def crowding(self) -> Crowding:
+        """The mean over the first few runs."""
+        if self._crowding is None:
+            count = _mapped_runs(self.setup, len(self.runs))
+            outcomes = dict(execute(tasks := [Task(self.setup, k, True) for k in range(count)]))
+            self._crowding = Crowding.mean([m for t in tasks if (m := outcomes[t].crowding)])
+        return self._crowding
+
+    def trajectories(self, period: int = 1) -> Trajectories:
+        """Of the typical run, at every `period` frames of 0.1 s."""
+        recorder = TrajectoryRecorder(self.plan, period)
+        simulate(self.setup, self.typical_run.number, [recorder])
+        return recorder.result()
+
+
+def run(
+    source: Source,
+    *,
+    jobs: int | None = None,
+    maps: bool = False,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Result:
+    """Evacuate a picture, a scenario file or a `Scenario` many times.
+
+    `settings` are scenario keys, such as `scale` and `people`. `maps` records the crowding during
+    the runs, which is quicker than asking for it afterwards.
+    """
+    return run_ensemble(inspect(load(source, **settings)), jobs, maps, progress)
+
+
+def run_ensemble(
+    inspection: Inspection,
+    jobs: int | None = None,
+    maps: bool = False,
+    progress: Progress | None = None,
+) -> Result:
+    setup = set_up(inspection)
+    count = run_count(setup)
+    mapped = _mapped_runs(setup, count) if maps else 0
+    tasks, outcomes = [Task(setup, k, k < mapped) for k in range(count)], {}
+    if progress:
+        progress(0, count)
+    for task, outcome in execute(tasks, jobs):
+        outcomes[task.number] = outcome
+        if progress:
+            progress(len(outcomes), count)
+    done = [outcomes[k] for k in range(count)]
+    crowding = [outcome.crowding for outcome in done if outcome.crowding]
+    return Result(
+        setup=setup,
+        findings=inspection.findings,
+        runs=[outcome.run for outcome in done],
+        cpu_s=sum(outcome.cpu_s for outcome in done),
+        _crowding=Crowding.mean(crowding) if crowding else None,
+    )
+
+
+def run_count(setup: Setup) -> int:
+    most, budget = _DEFAULT_RUNS[setup.scenario.model]
+    count = setup.scenario.runs or min(most, max(2, budget // setup.people))
+    if count * setup.people > MOST_PERSON_RUNS:
+        raise InputError(
+            f"{count:,} runs of {setup.people:,} people are past the limit of "
+            f"{MOST_PERSON_RUNS:,} for the two multiplied. Give fewer --runs."
+        )
+    return count
+
+
+def _mapped_runs(setup: Setup, runs: int) -> int:
+    return min(runs, _MAPPED_RUNS, max(1, _MAPPED_PEOPLE // setup.people))
