@@ -1,6 +1,6 @@
 """The two models behind one contract, and the driver that runs either."""
 
-from ca_evac.engines import ca
+from ca_evac.engines import ca, sfm
 from ca_evac.engines.contract import FRAME_S, Engine, People
 from ca_evac.engines.driver import Ending, Recorder, Run, Setup, simulate
 from ca_evac.plan import Plan
@@ -11,4 +11,4 @@ __all__ = ["FRAME_S", "Ending", "People", "Recorder", "Run", "Setup", "prepare_e
 
 
 def prepare_engine(scenario: Scenario, plan: Plan, routes: Routes) -> Engine:
-    return ca.prepare(scenario, plan, routes)
+    return {"ca": ca, "sfm": sfm}[scenario.model].prepare(scenario, plan, routes)

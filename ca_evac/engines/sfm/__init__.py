@@ -1,0 +1,77 @@
+"""Helbing's social force model, with a time gap for people who walk."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ca_evac.crowd import Crowd
+from ca_evac.crowd.spots import draws
+from ca_evac.engines.contract import FRAME_S, People
+from ca_evac.engines.sfm import step
+from ca_evac.engines.sfm.parameters import CALIBRATIONS, Parameters
+from ca_evac.engines.sfm.state import Bodies, Crowded, Terrain
+from ca_evac.plan import Plan
+from ca_evac.routing import Route, Routes, solve
+from ca_evac.scenario import Scenario
+
+_LOOK_S = 0.2  # between looks at walking speed
+_WALKING = 2.1  # m/s; faster crowds get shorter steps
+_SHOVE = 0.5  # m/s by which anyone can be pushed past the highest free speed
+
+
+def prepare(scenario: Scenario, plan: Plan, routes: Routes) -> "Forces":
+    parameters = CALIBRATIONS[scenario.calibration]
+    outward = np.array(
+        [np.multiply(e.outward, not e.free_standing) for e in plan.exits], np.float32
+    )
+    any_exit = solve(plan, [Route(frozenset(range(len(plan.exits))))]).distance[0]
+    terrain = Terrain(
+        plan.pitch, plan.clearance, plan.walkable, plan.exit_at, outward, routes.distance, any_exit
+    )
+    return Forces(terrain, parameters, scenario.time_step or math.inf)
+
+
+@dataclass(eq=False)
+class Forces:
+    terrain: Terrain
+    parameters: Parameters
+    longest_step_s: float
+
+    def start(self, crowd: Crowd, people: People) -> "Running":
+        p, count = self.parameters, len(crowd.x)
+        size, shift_x, shift_y = 2 * draws(crowd.chance[0], np.arange(3 * count)).reshape(3, -1) - 1
+        # A millimetre's difference parts people who start on one point or in perfect symmetry.
+        bodies = Bodies.of(people.x + 1e-3 * shift_x, people.y + 1e-3 * shift_y)
+        fastest = float(people.speed.max())
+        look_s = _LOOK_S / math.ceil(fastest / _WALKING)
+        step_s = min(p.time_step, look_s / 2, self.longest_step_s)
+        steps_per_frame = math.ceil(FRAME_S / step_s - 1e-6)
+        step_s = FRAME_S / steps_per_frame
+        steps_per_look = max(1, int(look_s / step_s + 1e-6))
+        crowded = Crowded(
+            terrain=self.terrain,
+            parameters=p,
+            people=people,
+            bodies=bodies,
+            radius=(p.radius * (1 + p.radius_spread * size)).astype(np.float32),
+            step_s=step_s,
+            steps_per_look=steps_per_look,
+            top_speed=fastest + _SHOVE,
+            stride_m=(fastest + _SHOVE) * step_s * steps_per_look,
+        )
+        return Running(crowded, steps_per_frame)
+
+
+@dataclass(eq=False)
+class Running:
+    crowded: Crowded
+    steps_per_frame: int
+    frame: int = 0
+
+    def advance(self, frame: int) -> None:
+        step.advance(self.crowded, self.frame * self.steps_per_frame, frame * self.steps_per_frame)
+        self.frame = frame
+
+    def observe(self) -> None:
+        step.observe(self.crowded)

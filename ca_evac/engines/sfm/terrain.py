@@ -1,0 +1,61 @@
+"""What a body finds on the plan: walls, and the way out. The cost is the same on any plan."""
+
+import math
+
+import numpy as np
+
+from ca_evac.engines.sfm.state import Terrain
+from ca_evac.jit import rule
+
+_IN_A_WALL_M = 0.06
+
+
+@rule
+def pixel(t: Terrain, x: float, y: float) -> tuple[int, int]:
+    """The pixel under a point, kept off the raster's rim."""
+    rows, columns = t.clearance.shape
+    return min(max(int(y / t.pitch), 1), rows - 2), min(max(int(x / t.pitch), 1), columns - 2)
+
+
+@rule
+def nearest_wall(t: Terrain, x: float, y: float) -> tuple[float, float, float]:
+    """Its distance, and the unit vector away from it."""
+    r, c = pixel(t, x, y)
+    nx = t.clearance[r, c + 1] - t.clearance[r, c - 1]
+    ny = t.clearance[r + 1, c] - t.clearance[r - 1, c]
+    size = max(math.sqrt(nx * nx + ny * ny), 1e-6)
+    nx, ny = nx / size, ny / size
+    offset = nx * (x - (c + 0.5) * t.pitch) + ny * (y - (r + 0.5) * t.pitch)
+    return t.clearance[r, c] + offset, nx, ny
+
+
+@rule
+def _downhill(here: float, before: float, after: float) -> float:
+    """The slope towards the lower neighbour, so that a watershed holds nobody."""
+    return max(here - after, 0.0) if after <= before else -max(here - before, 0.0)
+
+
+@rule
+def way_out(t: Terrain, route: int, x: float, y: float) -> tuple[float, float, float]:
+    """The metres to go, and the unit vector along the route."""
+    r, c = pixel(t, x, y)
+    here = t.distance[route, r, c]
+    if here == np.inf:
+        return here, 0.0, 0.0
+    ex = _downhill(here, t.distance[route, r, c - 1], t.distance[route, r, c + 1])
+    ey = _downhill(here, t.distance[route, r - 1, c], t.distance[route, r + 1, c])
+    size = max(math.sqrt(ex * ex + ey * ey), 1e-9)
+    ex, ey = ex / size, ey / size
+    return here - ex * (x - (c + 0.5) * t.pitch) - ey * (y - (r + 0.5) * t.pitch), ex, ey
+
+
+@rule
+def in_sight(t: Terrain, x: float, y: float, dx: float, dy: float, clear: float) -> bool:
+    """Whether no wall lies within (dx, dy) of a point that is `clear` metres from the nearest."""
+    length, done = math.sqrt(dx * dx + dy * dy), clear
+    while done < length - 0.15:
+        clear = t.clearance[pixel(t, x + dx * done / length, y + dy * done / length)]
+        if clear < _IN_A_WALL_M + t.pitch - 0.05:
+            return False
+        done += clear - 0.02
+    return True
