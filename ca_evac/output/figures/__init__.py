@@ -1,0 +1,1 @@
+"""Figures, as matplotlib `Figure`s that need no window and no global state."""

@@ -1,0 +1,209 @@
+"""The plan in figures. Whatever the ticks say, one draws on these axes in the plan's metres."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
+from PIL import Image
+
+from ca_evac.analysis.walks import Walk, longest_walk
+from ca_evac.arrays import XY, Floats, Ints
+from ca_evac.findings import Finding
+from ca_evac.output.figures import style
+from ca_evac.output.figures.style import BLUE, GREEN, GREY, INK, PURPLE, RED, TEXT_PT, plain
+from ca_evac.output.figures.views import View, bounds, panels, rgba
+from ca_evac.plan import Ground, Plan, Sheet
+from ca_evac.plan.lattice import cells_at, lattice
+from ca_evac.routing import Routes
+
+_WALL, _START, _CUT_OFF, _OUTDOORS, _VOID = "#39434e", "#b9dff6", "#f6c977", "#e6ebe4", "#c3c9d0"
+# By `Ground`.
+_PLAIN = rgba("white", "white", style.PALE, "#f3f5f3", _VOID, GREEN)
+_TINTED = rgba("white", "white", _CUT_OFF, _OUTDOORS, _VOID, GREEN, _START)
+_MOST_LABELS, _MOST_COLOURS = 40, 5
+_LONGEST_STEP_M = 1.5  # a longer one is a stair's link between two sheets
+
+
+def backdrop(ax: Axes, plan: Plan, sheet: Sheet | None = None) -> None:
+    """Walls and named exits to draw over, of one sheet or of all side by side."""
+    view = View.of(ax, bounds(plan, sheet))
+    _finish(ax, plan, sheet, view, Image.fromarray(_PLAIN[view.sample(plan, plan.ground)]))
+
+
+def paint_cells(
+    ax: Axes, plan: Plan, values: Floats, colours: ScalarMappable, sheet: Sheet | None = None
+) -> None:
+    """The backdrop, its floor coloured by a value for each cell of `lattice(plan)`; NaN is bare."""
+    view = View.of(ax, bounds(plan, sheet))
+    cell = plan.memo((paint_cells, view), lambda: _cells_under(plan, view))
+    ground = view.sample(plan, plan.ground)
+    palette = np.concatenate([colours.to_rgba(values, bytes=True), _PLAIN])
+    painted = np.append(np.isfinite(values), False)[cell]
+    index = np.where(painted, cell, ground + np.int32(len(values)))
+    _finish(ax, plan, sheet, view, Image.fromarray(palette.take(index, 0)))
+
+
+def pin(ax: Axes, at: XY, text: str, colour: str = INK) -> None:
+    """A numbered mark beside a place, which it leaves in sight. Off these axes, nothing."""
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
+    if left <= at[0] <= right and bottom <= at[1] <= top:
+        inward = np.where(np.less(at, ((left + right) / 2, (bottom + top) / 2)), 15, -15)
+        ax.annotate(
+            text,
+            at,
+            tuple(inward),
+            textcoords="offset points",
+            fontsize=TEXT_PT - 1,
+            color="white",
+            ha="center",
+            va="center",
+            zorder=6,
+            bbox={"boxstyle": "circle,pad=0.25", "fc": colour, "ec": "white", "lw": 0.8},
+            arrowprops={"arrowstyle": "-", "color": colour, "shrinkB": 0, "patchA": None},
+        )
+
+
+def plan_as_read(plan: Plan, findings: Sequence[Finding], routes: Routes) -> Figure:
+    """What was understood, over the faded original. Findings are numbered from 1, in order."""
+    walk = longest_walk(plan, routes)
+    key = _key(plan, walk)
+    figure, placed = panels(plan, key_in=0.1 + 0.2 * -(-len(key) // 5))
+    for ax, sheet in placed:
+        view = View.of(ax, bounds(plan, sheet))
+        view.show(ax, _over_original(plan, sheet, view))
+        _pixel_ticks(ax, sheet)
+        _exits(ax, plan, view, widths=True)
+        ax.add_collection(LineCollection(list(plan.gaps.ends.reshape(-1, 2, 2)), colors=RED, lw=1))
+        for unused in sheet.drawing.unused_colours[:_MOST_COLOURS]:
+            at = np.add(unused.at_m, sheet.offset_m)
+            ax.plot(*at, "D", mfc=unused.colour, mec=INK, ms=6, zorder=5)
+        if walk:
+            jump = np.append(False, np.hypot(np.diff(walk.x), np.diff(walk.y)) > _LONGEST_STEP_M)
+            ax.plot(np.where(jump, np.nan, walk.x), walk.y, "o--", markevery=[0], c=BLUE, ms=4)
+        for number, finding in enumerate(findings[:_MOST_LABELS], 1):
+            if finding.at:
+                pin(ax, finding.at, str(number), GREY if finding.level == "note" else RED)
+    style.key_below(figure, key, 5)
+    return figure
+
+
+def _cells_under(plan: Plan, view: View) -> Ints:
+    ground = view.sample(plan, plan.ground)
+    rows, columns = np.nonzero((ground == Ground.SERVED) | (ground == Ground.CUT_OFF))
+    (x, y), cell = view.centres, np.full(ground.shape, -1, np.int32)
+    x, y = x.astype(np.float32), y.astype(np.float32)
+    cell[rows, columns] = cells_at(lattice(plan), x[columns], y[rows])
+    return cell
+
+
+def _finish(ax: Axes, plan: Plan, sheet: Sheet | None, view: View, floor: Image.Image) -> None:
+    floor.paste(_WALL, mask=_walls(plan, view))
+    view.show(ax, floor)
+    _exits(ax, plan, view, widths=False)
+    left, bottom, right, top = view.bounds
+    x0, y0 = sheet.offset_m if sheet else (0.0, 0.0)
+    across = _round_values(left - x0, right - x0, ax.bbox.width)
+    up = _round_values(bottom - y0, top - y0, ax.bbox.height)
+    ax.set_xticks(across + x0, [f"{x:g} m" for x in across])
+    ax.set_yticks(up + y0, [f"{y:g}" for y in up])
+    for other in plan.sheets if not sheet and len(plan.sheets) > 1 else ():
+        x, _, _, y = bounds(plan, other)
+        ax.text(x, y, plain(other.name), fontsize=TEXT_PT - 1, color=INK, va="bottom")
+
+
+def _walls(plan: Plan, view: View) -> Image.Image:
+    solid = plan.memo(_walls, lambda: plan.ground == Ground.SOLID)
+    return view.lines(solid, plan.pitch)
+
+
+def _over_original(plan: Plan, sheet: Sheet, view: View) -> Image.Image:
+    drawing, ground = sheet.drawing, view.sample(plan, plan.ground)
+    start = (view.sample(plan, plan.start_at) >= 0) & (ground == Ground.SERVED)
+    tints = Image.fromarray(_TINTED.take(np.where(start, np.uint8(len(Ground)), ground), 0))
+    grey = Image.fromarray(drawing.preview).convert("L")
+    original = grey.resize(tints.size, Image.Resampling.BOX)
+    image = Image.blend(tints, original.convert("RGBA"), 0.17)
+    x, y = np.add(drawing.origin_m, sheet.offset_m)
+    image.paste(PURPLE, mask=view.lines(drawing.cleaned, drawing.pixel_m, (x, y)))
+    image.paste(_WALL, mask=_walls(plan, view))
+    return image
+
+
+def _round_values(low: float, high: float, pixels: float) -> Floats:
+    bins = int(np.clip(pixels / 130, 1, 8))
+    values = np.array(MaxNLocator(bins, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high))
+    return values[(values >= low - 1e-6) & (values <= high + 1e-6)] + 0.0
+
+
+def _pixel_ticks(ax: Axes, sheet: Sheet) -> None:
+    frame, (left, bottom, right, top) = sheet.drawing.frame, sheet.drawing.bounds_m
+    (x0, y0), (x1, y1) = frame.to_pixels(left, top), frame.to_pixels(right, bottom)
+    across, down = _round_values(x0, x1, ax.bbox.width), _round_values(y0, y1, ax.bbox.height)
+    x, y = sheet.offset_m
+    ax.set_xticks([x + frame.to_metres(u, 0)[0] for u in across], [f"{u:g} px" for u in across])
+    ax.set_yticks([y + frame.to_metres(0, v)[1] for v in down], [f"{v:g}" for v in down])
+
+
+def _exits(ax: Axes, plan: Plan, view: View, widths: bool) -> None:
+    """Each label stands outside its door, unless it would cover another label."""
+    shown = [exit_ for exit_ in plan.exits if view.holds(exit_.centre)]
+    colours = [GREY if exit_.closed else GREEN for exit_ in shown]
+    ax.add_collection(LineCollection([e.line for e in shown], colors=colours, lw=3, zorder=3))
+    left, bottom, right, top = view.bounds
+    points_per_m = view.columns / (right - left) * 72 / ax.figure.dpi
+    corner = np.array([right - left, top - bottom]) * points_per_m
+    taken: list[tuple[Floats, Floats]] = []
+    for exit_, colour in list(zip(shown, colours, strict=True))[:_MOST_LABELS]:
+        text = plain(exit_.name) + (
+            " shut" if exit_.closed else f": {exit_.width_m:.2f} m" * widths
+        )
+        half = np.array([2.4 * len(text) + 3, 6.5])
+        door = np.subtract(exit_.centre, (left, bottom)) * points_per_m
+        ways = (exit_.outward, np.negative(exit_.outward), (0, 1), (0, -1), (0, 3), (0, -3))
+        spots = (
+            (door + np.multiply(way, half + 5)).clip(half - 8, corner - half + 8) for way in ways
+        )
+        if (spot := _first_free(spots, half, [*taken, (door, np.full(2, 2.0))])) is None:
+            continue
+        taken.append((spot, half))
+        x, y = spot / points_per_m + (left, bottom)
+        box = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": colour, "lw": 0.9}
+        ax.text(x, y, text, fontsize=TEXT_PT - 1.5, c=INK, ha="center", va="center", bbox=box)
+
+
+def _first_free(
+    spots: Iterable[Floats], half: Floats, taken: list[tuple[Floats, Floats]]
+) -> Floats | None:
+    places, halves = np.array(taken).swapaxes(0, 1)
+    return next((s for s in spots if (abs(s - places) >= half + halves).any(1).all()), None)
+
+
+def _key(plan: Plan, walk: Walk | None) -> list[Artist]:
+    """Only what is in the picture."""
+    drawings = [sheet.drawing for sheet in plan.sheets]
+    areas = (
+        ("Wall", _WALL, True),
+        ("Exit", GREEN, plan.exits),
+        ("Start area", _START, plan.starts),
+        ("Reaches no exit", _CUT_OFF, plan.area_m2(Ground.CUT_OFF)),
+        ("Outdoors", _OUTDOORS, plan.area_m2(Ground.OUTDOORS)),
+        ("Furniture or shaft", _VOID, plan.area_m2(Ground.VOID)),
+        ("Cleaned away", PURPLE, any(drawing.cleaned.any() for drawing in drawings)),
+    )
+    key: list[Artist] = [Patch(fc=c, ec=GREY, lw=0.4, label=name) for name, c, on in areas if on]
+    if len(plan.gaps.ends):
+        key.append(Line2D([], [], c=RED, label="Too narrow to pass"))
+    if walk:
+        key.append(Line2D([], [], c=BLUE, ls="--", label=f"Longest walk, {walk.length_m:.1f} m"))
+    unused = dict.fromkeys(u.colour for drawing in drawings for u in drawing.unused_colours)
+    return key + [
+        Line2D([], [], ls="", marker="D", mfc=colour, mec=INK, label=f"{colour}: no meaning")
+        for colour in list(unused)[:_MOST_COLOURS]
+    ]
