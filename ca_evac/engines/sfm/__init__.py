@@ -10,7 +10,7 @@ from ca_evac.crowd.spots import draws
 from ca_evac.engines.contract import FRAME_S, People
 from ca_evac.engines.sfm import step
 from ca_evac.engines.sfm.parameters import CALIBRATIONS, Parameters
-from ca_evac.engines.sfm.state import Bodies, Crowded, Terrain
+from ca_evac.engines.sfm.state import Bodies, Terrain, World
 from ca_evac.plan import Plan
 from ca_evac.routing import Route, Routes, solve
 from ca_evac.scenario import Scenario
@@ -49,29 +49,30 @@ class Forces:
         steps_per_frame = math.ceil(FRAME_S / step_s - 1e-6)
         step_s = FRAME_S / steps_per_frame
         steps_per_look = max(1, int(look_s / step_s + 1e-6))
-        crowded = Crowded(
+        world = World(
             terrain=self.terrain,
             parameters=p,
             people=people,
             bodies=bodies,
             radius=(p.radius * (1 + p.radius_spread * size)).astype(np.float32),
+            widest=p.radius * (1 + p.radius_spread),
             step_s=step_s,
             steps_per_look=steps_per_look,
             top_speed=fastest + _SHOVE,
             stride_m=(fastest + _SHOVE) * step_s * steps_per_look,
         )
-        return Running(crowded, steps_per_frame)
+        return Running(world, steps_per_frame)
 
 
 @dataclass(eq=False)
 class Running:
-    crowded: Crowded
+    world: World
     steps_per_frame: int
     frame: int = 0
 
     def advance(self, frame: int) -> None:
-        step.advance(self.crowded, self.frame * self.steps_per_frame, frame * self.steps_per_frame)
+        step.advance(self.world, self.frame * self.steps_per_frame, frame * self.steps_per_frame)
         self.frame = frame
 
     def observe(self) -> None:
-        step.observe(self.crowded)
+        step.observe(self.world)

@@ -5,17 +5,20 @@ import math
 import numpy as np
 
 from ca_evac.arrays import Floats
+from ca_evac.engines.sfm.bench import OTHER, OWN, SUMS, at, load_others, load_own
 from ca_evac.engines.sfm.parameters import MASS, Parameters
 from ca_evac.engines.sfm.state import (
+    BEHIND,
     BLOCK,
     CLEARANCE,
     FORCE_X,
     FORCE_Y,
+    GIVING_WAY,
     RADIUS,
     VIGOUR,
     VX,
     VY,
-    Crowded,
+    World,
     X,
     Y,
 )
@@ -23,6 +26,7 @@ from ca_evac.engines.sfm.terrain import nearest_wall
 from ca_evac.jit import rule
 
 F = np.float32
+_RELATION = SUMS + 2  # a row of the bench, after the force's two
 _MOST_GRIP = 0.2  # of the sliding speed that one contact may take in a step; more is unstable
 _NUDGE_N = 12.0  # the most that people who give way push each other: less than it takes to creep
 _OPPOSITE_M = 0.3  # how far to look for a second wall
@@ -51,64 +55,65 @@ def contact(
 
 
 @rule
-def _pair_forces(c: Crowded, own: Floats, other: Floats, force: Floats) -> None:
-    """Add the force of one neighbour to each body of a block. This is the vector loop."""
-    p, step_s = c.parameters, c.step_s
+def _pair_forces(p: Parameters, step_s: float, bench: Floats) -> None:
+    """Add the force of one neighbour to each body of a block."""
     for i in range(BLOCK):
-        dx, dy = own[X, i] - other[X, i], own[Y, i] - other[Y, i]
+        dx = bench[at(OWN + X, i)] - bench[at(OTHER + X, i)]
+        dy = bench[at(OWN + Y, i)] - bench[at(OTHER + Y, i)]
         d = math.sqrt(dx * dx + dy * dy + F(1e-10))
         nx, ny = dx / d, dy / d
-        slide = (other[VY, i] - own[VY, i]) * nx - (other[VX, i] - own[VX, i]) * ny
-        overlap = own[RADIUS, i] + other[RADIUS, i] - d
-        push, drag = contact(p, F(p.strength) * own[5, i], overlap, slide, step_s)
-        if other[5, i] > 0:
-            push, drag = min(push, F(_NUDGE_N) * own[5, i]), F(0)
-        force[0, i] += push * nx - drag * ny
-        force[1, i] += push * ny + drag * nx
+        slide = (bench[at(OTHER + VY, i)] - bench[at(OWN + VY, i)]) * nx
+        slide -= (bench[at(OTHER + VX, i)] - bench[at(OWN + VX, i)]) * ny
+        overlap = bench[at(OWN + RADIUS, i)] + bench[at(OTHER + RADIUS, i)] - d
+        relation, vigour = bench[at(_RELATION, i)], bench[at(OWN + VIGOUR, i)]
+        strength = F(p.strength) * vigour * (F(p.from_behind) if relation == F(BEHIND) else F(1))
+        push, drag = contact(p, strength, overlap, slide, step_s)
+        if relation == F(GIVING_WAY):
+            push, drag = min(push, F(_NUDGE_N) * vigour), F(0)
+        bench[at(SUMS, i)] += push * nx - drag * ny
+        bench[at(SUMS + 1, i)] += push * ny + drag * nx
 
 
 @rule
-def _wall_force(c: Crowded, i: int, d: float, nx: float, ny: float) -> None:
-    p, v = c.parameters, c.bodies.values
+def _wall_force(w: World, i: int, d: float, nx: float, ny: float) -> None:
+    p, v = w.parameters, w.bodies.values
     slide = v[VX, i] * ny - v[VY, i] * nx
-    push, drag = contact(p, p.wall_strength * v[VIGOUR, i], v[RADIUS, i] - d, slide, c.step_s)
+    push, drag = contact(p, p.wall_strength * v[VIGOUR, i], v[RADIUS, i] - d, slide, w.step_s)
     v[FORCE_X, i] += push * nx - drag * ny
     v[FORCE_Y, i] += push * ny + drag * nx
 
 
 @rule
-def _wall_forces(c: Crowded, i: int, reach: float) -> None:
+def _wall_forces(w: World, i: int, reach: float) -> None:
     """From the nearest wall and, in a door or a corner, the next."""
-    x, y = c.bodies.values[X, i], c.bodies.values[Y, i]
-    d, nx, ny = nearest_wall(c.terrain, x, y)
+    x, y = w.bodies.values[X, i], w.bodies.values[Y, i]
+    d, nx, ny = nearest_wall(w.terrain, x, y)
     if d < reach:
-        _wall_force(c, i, d, nx, ny)
+        _wall_force(w, i, d, nx, ny)
         step = min(d, _OPPOSITE_M)
-        d2, mx, my = nearest_wall(c.terrain, x + step * nx, y + step * ny)
+        d2, mx, my = nearest_wall(w.terrain, x + step * nx, y + step * ny)
         if mx * nx + my * ny < 0.5:
             dx, dy = d2 * mx - step * nx, d2 * my - step * ny
             d2 = max(math.sqrt(dx * dx + dy * dy), d)
-            _wall_force(c, i, d2, dx / d2, dy / d2)
+            _wall_force(w, i, d2, dx / d2, dy / d2)
 
 
 @rule
-def find_forces(c: Crowded, block: int, own: Floats, other: Floats, force: Floats) -> None:
+def find_forces(w: World, block: int, bench: Floats) -> None:
     """The sum over people and walls, for each body of a block."""
-    b, v, first = c.bodies, c.bodies.values, block * BLOCK
-    for row in range(RADIUS + 1):
-        for i in range(BLOCK):
-            own[row, i] = v[row, np.uint32(first + i)]
-    for i in range(BLOCK):
-        own[5, i], force[0, i], force[1, i] = v[VIGOUR, np.uint32(first + i)], 0, 0
+    b, v, p = w.bodies, w.bodies.values, w.parameters
+    for row in (X, Y, VX, VY, RADIUS, VIGOUR):
+        load_own(b, block, row, bench)
+    for i in range(2 * BLOCK):
+        bench[at(SUMS, i)] = 0
     for rank in range(b.depth[block]):
+        load_others(b, block, rank, RADIUS + 1, bench)
         for i in range(BLOCK):
-            j = b.near[block, rank, i] >> np.uint32(1)
-            other[X, i], other[Y, i], other[RADIUS, i] = v[X, j], v[Y, j], v[RADIUS, j]
-            other[VX, i], other[VY, i], other[5, i] = v[VX, j], v[VY, j], b.near[block, rank, i] & 1
-        _pair_forces(c, own, other, force)
-    for i in range(min(BLOCK, b.count[0] - first)):
-        slot = np.uint32(first + i)
-        v[FORCE_X, slot], v[FORCE_Y, slot] = force[0, i], force[1, i]
-        reach = v[RADIUS, slot] + c.parameters.reach * c.parameters.falloff
-        if v[CLEARANCE, slot] < reach + c.stride_m:
-            _wall_forces(c, slot, reach)
+            bench[at(_RELATION, i)] = b.relation[block, rank, i]
+        _pair_forces(p, w.step_s, bench)
+    for column in range(min(BLOCK, b.used[0] - block * BLOCK)):
+        i = np.uint32(block * BLOCK + column)
+        v[FORCE_X, i], v[FORCE_Y, i] = bench[at(SUMS, column)], bench[at(SUMS + 1, column)]
+        reach = v[RADIUS, i] + p.reach * p.falloff
+        if v[CLEARANCE, i] < reach + w.stride_m:
+            _wall_forces(w, i, reach)

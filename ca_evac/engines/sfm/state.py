@@ -1,8 +1,4 @@
-"""The state of one run of the social force model.
-
-Bodies are kept sorted by place, so that neighbours lie together in memory, and are worked on in
-blocks, so that the pair forces run as vector instructions.
-"""
+"""The state of one run of the social force model."""
 
 from typing import NamedTuple
 
@@ -12,16 +8,18 @@ from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.engines.contract import People
 from ca_evac.engines.sfm.parameters import Parameters
 
-BLOCK = 64
-MOST_NEIGHBOURS = 32
+BLOCK = 64  # bodies that are worked on together
+MOST_NEIGHBOURS = 47
 BIN_M = 1.0
 
-# The rows of `Bodies.values`. Those before CARRIED move with a body when they are sorted.
-X, Y, VX, VY, RADIUS, WAY_X, WAY_Y, TO_GO, PACE, CARRIED = range(10)
-WISH_X, WISH_Y, CLEARANCE, CARE, FORCE_X, FORCE_Y, VIGOUR, ROWS = range(CARRIED, CARRIED + 8)
+# The rows of `Bodies.values`. Those before CARRIED move with a body when the bodies are sorted.
+X, Y, VX, VY, RADIUS, WAY_X, WAY_Y, TO_GO, STREAM, PACE, CARRIED = range(11)
+VIGOUR, CLEARANCE, CARE, WISH_X, WISH_Y, FORCE_X, FORCE_Y, ROWS = range(CARRIED, CARRIED + 8)
 
-# `Bodies.stream` holds a person's route, or one of these.
-IDLE = -1
+IDLE = -1  # in place of a route in the row STREAM, for someone who waits or has no way out
+
+# What a neighbour is to a body.
+AHEAD, BEHIND, GIVING_WAY = range(3)
 
 
 class Terrain(NamedTuple):
@@ -37,44 +35,47 @@ class Terrain(NamedTuple):
 
 
 class Bodies(NamedTuple):
-    """Everyone inside, and those who have just left and still hold back the people behind."""
+    """Everyone inside, and those who have just left and still hold back the people behind.
 
-    count: Ints  # in an array of one
-    values: Floats
+    They are kept sorted by place, so that neighbours lie together in memory.
+    """
+
+    used: Ints  # the number of slots in use, in an array of one
+    values: Floats  # by row and slot; the last slot is far from everything
     person: Ints
-    stream: Ints
     spare: Floats  # for sorting
-    spare_person: Ints
+    order: Ints
     bin_of: Ints
     bin_start: Ints  # bins wrap round, so their number goes with the crowd and not the plan
     bins_across: int
-    near: Ints  # by block, rank and body: twice a neighbour's slot, plus 1 if they give way
+    neighbour: Ints  # by block, rank and body: a slot
+    relation: Ints  # likewise: AHEAD, BEHIND or GIVING_WAY
     depth: Ints  # the most neighbours of any body in a block
 
     @classmethod
     def of(cls, x: Floats, y: Floats) -> "Bodies":
         count = len(x)
         blocks = count // BLOCK + 1
-        values = np.zeros((ROWS, (blocks + 1) * BLOCK), np.float32)
-        values[X, :count], values[Y, :count] = x, y
-        values[X, -1] = -1e4  # the last slot stands for no neighbour
-        bins = 1 << max(10, (2 * count).bit_length())
+        values = np.zeros((ROWS, blocks * BLOCK + 16), np.float32)
+        values[X, :count], values[Y, :count], values[X, -1] = x, y, -1e4
+        bins = 1 << max(10, count.bit_length())
+        table = (blocks, MOST_NEIGHBOURS + 1, BLOCK)
         return cls(
-            count=np.array([count]),
+            used=np.array([count]),
             values=values,
-            person=np.arange(count, dtype=np.int32),
-            stream=np.zeros(count, np.int16),
+            person=np.arange(count, dtype=np.uint32),
             spare=np.zeros(count, np.float32),
-            spare_person=np.zeros(count, np.int32),
-            bin_of=np.zeros(count, np.int32),
-            bin_start=np.zeros(bins + 2, np.int32),
+            order=np.zeros(count, np.uint32),
+            bin_of=np.zeros(count, np.uint32),
+            bin_start=np.zeros(bins + 2, np.uint32),
             bins_across=int(bins**0.5) | 1,
-            near=np.full((blocks, MOST_NEIGHBOURS, BLOCK), 2 * (values.shape[1] - 1), np.uint32),
+            neighbour=np.full(table, values.shape[1] - 1, np.uint32),
+            relation=np.zeros(table, np.uint8),
             depth=np.zeros(blocks, np.int32),
         )
 
 
-class Crowded(NamedTuple):
+class World(NamedTuple):
     """All that a kernel needs."""
 
     terrain: Terrain
@@ -82,6 +83,7 @@ class Crowded(NamedTuple):
     people: People
     bodies: Bodies
     radius: Floats  # by person
+    widest: float  # of the radii
     step_s: float
     steps_per_look: int  # neighbours and wishes are renewed this often
     top_speed: float

@@ -1,0 +1,147 @@
+"""Each body's desired velocity: along the route, keeping the time gap, and round slower people.
+
+People keep their distance from whoever is ahead and has priority. On one route that is the one
+nearer the exit, so nobody waits in a circle.
+"""
+
+import math
+
+import numpy as np
+
+from ca_evac.arrays import Floats, Ints
+from ca_evac.engines.sfm.bench import OTHER, OWN, SUMS, at, load_others, load_own
+from ca_evac.engines.sfm.parameters import Parameters
+from ca_evac.engines.sfm.state import (
+    AHEAD,
+    BEHIND,
+    BLOCK,
+    CARE,
+    CLEARANCE,
+    GIVING_WAY,
+    IDLE,
+    PACE,
+    RADIUS,
+    STREAM,
+    TO_GO,
+    VIGOUR,
+    VX,
+    VY,
+    WAY_X,
+    WAY_Y,
+    WISH_X,
+    WISH_Y,
+    World,
+    X,
+    Y,
+)
+from ca_evac.engines.sfm.terrain import in_sight, pixel, way_out
+from ca_evac.jit import rule
+
+F = np.float32
+# Headings to choose from: straight on, then to the right before the left.
+_COS = tuple(F(math.cos(0.35 * turn)) for turn in (0, -1, 1, -2, 2))
+_SIN = tuple(F(math.sin(0.35 * turn)) for turn in (0, -1, 1, -2, 2))
+_TRAIL, _RELATION = SUMS + 5, SUMS + 6  # rows of the bench, after one for each heading
+_USUAL_SPEED = 1.34
+_SPURT = 0.6  # m/s: the most that a pace is raised by at one look
+_GROWTH = 0.05  # m/s at which bodies that start too close together reach their size
+_SWERVE_M = 0.95  # of free floor that a swerve needs
+_KEEP_RIGHT_M = 0.1
+
+
+@rule
+def find_way(w: World, i: int, time: float) -> None:
+    """Where the route leads from here, and the pace if nobody were in the way."""
+    v, t, person = w.bodies.values, w.terrain, w.bodies.person[i]
+    route, free = w.people.route[person], w.people.speed[person]
+    v[STREAM, i], v[CLEARANCE, i], v[CARE, i] = route, np.inf, False
+    v[RADIUS, i] = min(w.radius[person], 0.18 + _GROWTH * time)
+    v[VIGOUR, i] = min(free / _USUAL_SPEED, 1) if w.parameters.time_gap else 1
+    if w.people.exit[person] < 0:
+        here = pixel(t, v[X, i], v[Y, i])
+        v[CLEARANCE, i] = t.clearance[here]
+        v[CARE, i] = min(t.clearance[here] - 0.3, t.to_any_exit[here] - 0.5) < w.stride_m
+        v[TO_GO, i], v[WAY_X, i], v[WAY_Y, i] = way_out(t, route, v[X, i], v[Y, i])
+        if w.people.start_time[person] > time or v[TO_GO, i] == np.inf:
+            v[STREAM, i], free = IDLE, F(0)
+    speed = math.sqrt(v[VX, i] * v[VX, i] + v[VY, i] * v[VY, i])
+    limited = w.parameters.time_gap > 0 and (time > 0 or free > 2)
+    v[PACE, i] = min(free, max(v[PACE, i], speed) + _SPURT * max(free / 2, 1)) if limited else free
+
+
+@rule
+def _relation(bench: Floats, i: int, dx: float, dy: float) -> int:
+    ex, ey = bench[at(OWN + WAY_X, i)], bench[at(OWN + WAY_Y, i)]
+    fx, fy = bench[at(OTHER + WAY_X, i)], bench[at(OTHER + WAY_Y, i)]
+    mine, theirs = bench[at(OWN + STREAM, i)], bench[at(OTHER + STREAM, i)]
+    lead = bench[at(OWN + TO_GO, i)] - bench[at(OTHER + TO_GO, i)]
+    lead = lead if mine == theirs else dx * (ex + fx) + dy * (ey + fy)
+    opposed = (min(mine, theirs) == F(IDLE)) | (ex * fx + ey * fy < F(-0.3))
+    return GIVING_WAY if opposed & (mine != theirs) else AHEAD if lead > 0 else BEHIND
+
+
+@rule
+def _follow(p: Parameters, bench: Floats, relations: Ints) -> None:
+    """Lower each body's pace on each heading to what keeps the time gap to one neighbour."""
+    headroom, per_gap, creep = F(p.headroom), F(1 / p.time_gap), F(p.creep)
+    per_lane, relief, never = F(1 / p.lane**2), F(p.relief), F(1e3)
+    for i in range(BLOCK):
+        dx = bench[at(OTHER + X, i)] - bench[at(OWN + X, i)]
+        dy = bench[at(OTHER + Y, i)] - bench[at(OWN + Y, i)]
+        relation = _relation(bench, i, dx, dy)
+        bench[at(_RELATION, i)] = F(np.int32(relation))
+        passing = relation == GIVING_WAY
+        pace = max((math.sqrt(dx * dx + dy * dy) - headroom) * per_gap, creep if passing else F(0))
+        pace = never if relation == BEHIND else pace
+
+        # Nobody treads on the trail of the one ahead, whichever way they turn.
+        ux = bench[at(OTHER + VX, i)] + F(0.1) * bench[at(OTHER + WAY_X, i)]
+        uy = bench[at(OTHER + VY, i)] + F(0.1) * bench[at(OTHER + WAY_Y, i)]
+        aside = (dx * uy - dy * ux) * (dx * uy - dy * ux) * per_lane / (ux * ux + uy * uy + F(1e-9))
+        on_trail = (dx * ux + dy * uy > 0) & (aside < 1) & (relation == AHEAD)
+        allowed = pace + relief * aside * aside if on_trail else never
+        bench[at(_TRAIL, i)] = min(bench[at(_TRAIL, i)], allowed)
+
+        ex, ey = bench[at(OWN + WAY_X, i)], bench[at(OWN + WAY_Y, i)]
+        ahead, left = dx * ex + dy * ey, dy * ex - dx * ey + (F(_KEEP_RIGHT_M) if passing else F(0))
+        for k in range(5):
+            aside = (
+                (left * _COS[k] - ahead * _SIN[k]) * (left * _COS[k] - ahead * _SIN[k]) * per_lane
+            )
+            in_the_way = (ahead * _COS[k] + left * _SIN[k] > 0) & (aside < 1)
+            allowed = pace + relief * aside * aside if in_the_way else never
+            bench[at(SUMS + k, i)] = min(bench[at(SUMS + k, i)], allowed)
+    for i in range(BLOCK):
+        relations[i] = np.int32(bench[at(_RELATION, i)])
+
+
+@rule
+def _choose_heading(w: World, i: int, column: int, bench: Floats) -> None:
+    """The heading that gains most along the route, of those that have room."""
+    v = w.bodies.values
+    ex, ey, clear = v[WAY_X, i], v[WAY_Y, i], v[CLEARANCE, i]
+    best, chosen = bench[at(SUMS, column)], 0
+    for k in range(1, 5):
+        gain = bench[at(SUMS + k, column)] * _COS[k]
+        if clear < _SWERVE_M and gain > best:
+            hx, hy = ex * _COS[k] - ey * _SIN[k], ey * _COS[k] + ex * _SIN[k]
+            gain *= in_sight(w.terrain, v[X, i], v[Y, i], _SWERVE_M * hx, _SWERVE_M * hy, clear)
+        chosen, best = k if gain > best else chosen, max(gain, best)
+    v[PACE, i] = pace = min(bench[at(SUMS + chosen, column)], bench[at(_TRAIL, column)])
+    v[WISH_X, i] = pace * (ex * _COS[chosen] - ey * _SIN[chosen])
+    v[WISH_Y, i] = pace * (ey * _COS[chosen] + ex * _SIN[chosen])
+
+
+@rule
+def make_wishes(w: World, block: int, bench: Floats) -> None:
+    b = w.bodies
+    for row in range(PACE + 1):
+        load_own(b, block, row, bench)
+    for row in range(SUMS, _TRAIL + 1):
+        for i in range(BLOCK):
+            bench[at(row, i)] = bench[at(OWN + PACE, i)]
+    for rank in range(b.depth[block] if w.parameters.time_gap else 0):
+        load_others(b, block, rank, STREAM + 1, bench)
+        _follow(w.parameters, bench, b.relation[block, rank])
+    for column in range(min(BLOCK, b.used[0] - block * BLOCK)):
+        _choose_heading(w, np.uint32(block * BLOCK + column), column, bench)

@@ -1,0 +1,1 @@
+"""Standard tests and experiments, as ordinary scenarios with criteria."""
