@@ -21,6 +21,10 @@ Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Where results go. Default: a new NAME-results.")
 ]
 Jobs = Annotated[int | None, typer.Option(min=1, metavar="J", help="Threads. Default: all cores.")]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run on this dask.distributed cluster, not on threads."),
+]
 AsJson = Annotated[
     bool, typer.Option("--json", help="Print the summary alone; write files only with --out.")
 ]

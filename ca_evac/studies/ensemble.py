@@ -1,12 +1,14 @@
 """Many runs of one scenario."""
 
+import time
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from threading import Event
 from typing import Any
 
 import numpy as np
 
-from ca_evac.analysis.crowding import Crowding
+from ca_evac.analysis.crowding import Crowding, CrowdingRecorder
 from ca_evac.analysis.flows import ExitUse, exit_use, last_out
 from ca_evac.analysis.statistics import Spread, spread
 from ca_evac.analysis.trajectories import Trajectories, TrajectoryRecorder
@@ -15,13 +17,29 @@ from ca_evac.errors import InputError
 from ca_evac.findings import Finding
 from ca_evac.plan import Plan
 from ca_evac.scenario import Scenario, Source, load
-from ca_evac.studies.executor import Progress, Task, execute
+from ca_evac.studies.executor import Progress, collect
 from ca_evac.studies.preparation import Inspection, inspect, set_up
+from ca_evac.studies.workers import hired
 
 MOST_PERSON_RUNS = 50_000_000
 # By model: the most runs by default, and the people x runs that they may come to.
 _DEFAULT_RUNS = {"ca": (100, 1_000_000), "sfm": (20, 20_000)}
 _MAPPED_RUNS, _MAPPED_PEOPLE = 10, 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    run: Run
+    crowding: Crowding | None
+    cpu_s: float
+
+
+def outcome(setup: Setup, number: int, cancel: Event | None = None, *, mapped: int) -> Outcome:
+    """One whole run. The first `mapped` runs record their crowding."""
+    began = time.thread_time()
+    recorders = [CrowdingRecorder(setup.plan)] if number < mapped else []
+    run = simulate(setup, number, recorders, cancel)
+    return Outcome(run, recorders[0].result() if recorders else None, time.thread_time() - began)
 
 
 @dataclass(eq=False)
@@ -67,8 +85,9 @@ class Result:
         """The mean over the first few runs."""
         if self._crowding is None:
             count = _mapped_runs(self.setup, len(self.runs))
-            outcomes = dict(execute(tasks := [Task(self.setup, k, True) for k in range(count)]))
-            self._crowding = Crowding.mean([m for t in tasks if (m := outcomes[t].crowding)])
+            with hired() as workers:
+                done = collect(self.setup, count, partial(outcome, mapped=count), workers)
+            self._crowding = Crowding.mean([each.crowding for each in done])
         return self._crowding
 
     def trajectories(self, period: int = 1) -> Trajectories:
@@ -84,14 +103,16 @@ def run(
     jobs: int | None = None,
     maps: bool = False,
     progress: Progress | None = None,
+    scheduler: str | None = None,
     **settings: Any,
 ) -> Result:
     """Evacuate a picture, a scenario file or a `Scenario` many times.
 
     `settings` are scenario keys, such as `scale` and `people`. `maps` records the crowding during
-    the runs, which is quicker than asking for it afterwards.
+    the runs, which is quicker than asking for it afterwards. `scheduler` is the address of a
+    dask.distributed cluster, which gives the same results as this computer's `jobs` threads.
     """
-    return run_ensemble(inspect(load(source, **settings)), jobs, maps, progress)
+    return run_ensemble(inspect(load(source, **settings)), jobs, maps, progress, scheduler)
 
 
 def run_ensemble(
@@ -99,24 +120,19 @@ def run_ensemble(
     jobs: int | None = None,
     maps: bool = False,
     progress: Progress | None = None,
+    scheduler: str | None = None,
 ) -> Result:
     setup = set_up(inspection)
     count = run_count(setup)
     mapped = _mapped_runs(setup, count) if maps else 0
-    tasks, outcomes = [Task(setup, k, k < mapped) for k in range(count)], {}
-    if progress:
-        progress(0, count)
-    for task, outcome in execute(tasks, jobs):
-        outcomes[task.number] = outcome
-        if progress:
-            progress(len(outcomes), count)
-    done = [outcomes[k] for k in range(count)]
-    crowding = [outcome.crowding for outcome in done if outcome.crowding]
+    with hired(jobs, scheduler) as workers:
+        done = collect(setup, count, partial(outcome, mapped=mapped), workers, progress)
+    crowding = [each.crowding for each in done if each.crowding]
     return Result(
         setup=setup,
         findings=inspection.findings,
-        runs=[outcome.run for outcome in done],
-        cpu_s=sum(outcome.cpu_s for outcome in done),
+        runs=[each.run for each in done],
+        cpu_s=sum(each.cpu_s for each in done),
         _crowding=Crowding.mean(crowding) if crowding else None,
     )
 
