@@ -5,7 +5,8 @@ from scipy.special import ndtr, ndtri
 
 from ca_evac.arrays import Floats
 
-MEAN_SPEED, SPEED_SD = 1.34, 0.26  # Weidmann's free speeds, m/s
+# Mean and standard deviation in m/s: Weidmann's, and those of fit adults in the laboratory.
+FREE_SPEEDS = {"design": (1.34, 0.26), "lab": (1.45, 0.2), "paper": (1.34, 0.26)}
 SPEED_CUT = 2.5  # standard deviations, on both sides
 
 # Log-normal delays. The medians are typical values from practice; the rest is assumed.
@@ -19,10 +20,11 @@ def cut_normal(u: Floats, low: float, high: float) -> Floats:
     return ndtri(ndtr(low) + u * (ndtr(high) - ndtr(low)))
 
 
-def free_speeds(u: Floats, speed: float | None) -> Floats:
+def free_speeds(u: Floats, speed: float | None, calibration: str) -> Floats:
     if speed is not None:
         return np.full(len(u), speed, float)
-    return MEAN_SPEED + SPEED_SD * cut_normal(u, -SPEED_CUT, SPEED_CUT)
+    mean, sd = FREE_SPEEDS[calibration]
+    return mean + sd * cut_normal(u, -SPEED_CUT, SPEED_CUT)
 
 
 def delays(u: Floats, pre_movement: float | str | None) -> Floats:

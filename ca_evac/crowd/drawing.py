@@ -46,7 +46,7 @@ def draw_crowd(scenario: Scenario, plan: Plan, people: int, run: int) -> Crowd:
         cell=cell,
         x=cells.x[cell],
         y=cells.y[cell],
-        speed=free_speeds(draws(states[_SPEED], key), scenario.speed),
+        speed=free_speeds(draws(states[_SPEED], key), scenario.speed, scenario.calibration),
         start_time=delays(draws(states[_DELAY], key), scenario.pre_movement),
         route=np.zeros(people, np.int16),
         chance=states[_ENGINE:],

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ca_evac.arrays import Floats, Ints
+from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.jit import kernel, rule
-from ca_evac.plan.lattice import Lattice, cells_in, lattice
+from ca_evac.plan.lattice import CELL_M, Lattice, cells_in, lattice
 from ca_evac.plan.model import Plan
 
 
@@ -55,3 +55,18 @@ def _find(cells: Lattice, ends: Floats, found: Crossings) -> int:
                             found.first[a, k] = count
                             count += 1
     return count
+
+
+def near_throats(plan: Plan, placement: int, reach_m: float) -> Mask:
+    """The cells within about `reach_m` of an exit or of a gate that a crowd funnels into."""
+    cells, crossed = lattice(plan, placement), crossings(plan, placement)
+    near = np.append(cells.doorstep >= 0, False)
+    cell, link = np.nonzero(crossed.first >= 0)
+    chain = crossed.first[cell, link]
+    while len(chain):
+        near[cell[plan.gates.throat[crossed.gate[chain]]]] = True
+        chain = crossed.following[chain]
+        cell, chain = cell[chain >= 0], chain[chain >= 0]
+    for _ in range(round(reach_m / CELL_M) - 1):
+        near[cells.links[near[:-1]]] = True
+    return near[:-1]

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from ca_evac.arrays import Floats, Ints, Mask
+from ca_evac.arrays import Floats, Ints
 from ca_evac.engines.ca.parameters import Parameters
 from ca_evac.engines.ca.rules import attraction
 from ca_evac.jit import kernel
 from ca_evac.plan import Plan
-from ca_evac.plan.crossings import Crossings, crossings
+from ca_evac.plan.crossings import Crossings, crossings, near_throats
 from ca_evac.plan.lattice import CELL_M, Lattice, lattice, smoothed
 from ca_evac.routing import Routes
 from ca_evac.routing.descent import descent, link_length
@@ -57,7 +57,7 @@ def build_grid(
         steps=steps,
         distance=down.distance,
         leave=down.leave,
-        gap=_time_gaps(plan, cells, crossed, parameters),
+        gap=_time_gaps(plan, placement, parameters),
         x=cells.x,
         y=cells.y,
         threshold=_thresholds(cells, plan.exit_at),
@@ -92,21 +92,13 @@ def _weigh_literally(plan: Plan, routes: Routes, cells: Lattice, steps: Floats) 
         weights[:] = np.where(gain > 0, 1e4 ** (1.0 + beaten), 0)
 
 
-def _time_gaps(plan: Plan, cells: Lattice, crossed: Crossings, parameters: Parameters) -> Floats:
+def _time_gaps(plan: Plan, placement: int, parameters: Parameters) -> Floats:
     """Longer where cells stand for less floor, and short around throats, where gates decide."""
+    cells = lattice(plan, placement)
     area = smoothed(cells, cells.area_m2, _AREA_ROUNDS)
     step = CELL_M / 1.34
     gap = (parameters.time_gap + step) * (CELL_M**2 / area).clip(0.6, 1.25) - step
-    funnel: Mask = np.append(cells.doorstep >= 0, False)
-    cell, link = np.nonzero(crossed.first >= 0)
-    chain = crossed.first[cell, link]
-    while len(chain):
-        funnel[cell[plan.gates.throat[crossed.gate[chain]]]] = True
-        chain = crossed.following[chain]
-        cell, chain = cell[chain >= 0], chain[chain >= 0]
-    for _ in range(round(parameters.funnel / CELL_M) - 1):
-        funnel[cells.links[funnel[:-1]]] = True
-    gap = np.where(funnel[:-1], parameters.funnel_gap * parameters.time_gap, gap)
+    gap[near_throats(plan, placement, parameters.funnel)] = parameters.funnel_gap * parameters.time_gap
     return (gap.clip(0) * (parameters.time_gap > 0)).astype(np.float32)
 
 

@@ -12,11 +12,14 @@ from ca_evac.engines.sfm import step
 from ca_evac.engines.sfm.parameters import CALIBRATIONS, Parameters
 from ca_evac.engines.sfm.state import Bodies, Terrain, World
 from ca_evac.plan import Plan
+from ca_evac.plan.crossings import near_throats
+from ca_evac.plan.lattice import lattice
 from ca_evac.routing import Route, Routes, solve
 from ca_evac.scenario import Scenario
 
 _LOOK_S = 0.2  # between looks at walking speed
 _WALKING = 2.1  # m/s; faster crowds get shorter steps
+_FUNNEL_M = 2.4
 _SHOVE = 0.5  # m/s by which anyone can be pushed past the highest free speed
 
 
@@ -26,8 +29,11 @@ def prepare(scenario: Scenario, plan: Plan, routes: Routes) -> "Forces":
         [np.multiply(e.outward, not e.free_standing) for e in plan.exits], np.float32
     )
     any_exit = solve(plan, [Route(frozenset(range(len(plan.exits))))]).distance[0]
+    cells = lattice(plan)
+    funnel = np.zeros(cells.first.shape, bool)
+    funnel.flat[cells.square[near_throats(plan, 0, _FUNNEL_M)]] = True
     terrain = Terrain(
-        plan.pitch, plan.clearance, plan.walkable, plan.exit_at, outward, routes.distance, any_exit
+        plan.pitch, plan.clearance, plan.walkable, plan.exit_at, outward, routes.distance, any_exit, funnel
     )
     return Forces(terrain, parameters, scenario.time_step or math.inf)
 

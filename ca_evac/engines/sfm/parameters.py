@@ -6,30 +6,42 @@ MASS = 80.0  # kg
 
 
 class Parameters(NamedTuple):
-    radius: float  # metres
-    radius_spread: float  # radii are uniform within this part of `radius`
-    strength: float  # A between people, N
-    wall_strength: float
-    stiffness: float  # k, kg/s2
-    sliding: float  # kappa, kg/(m s)
-    time_step: float  # the longest, in seconds
-    time_gap: float  # T, seconds kept to the person ahead; 0 for none
-    lane: float = 0.0  # metres to the side within which someone ahead is in the way
-    headroom: float = 0.0  # metres, centre to centre, at which one stops behind them
-    from_behind: float = 1.0
-    relief: float = 2.0
+    """The defaults are the published values (Helbing, Farkas and Vicsek 2000)."""
+
+    radius: float = 0.27  # metres
+    radius_spread: float = 0.1  # radii are uniform within this part of `radius`
     relaxation: float = 0.5  # tau, seconds
+    strength: float = 2000.0  # A between people, N
+    wall_strength: float = 2000.0
     falloff: float = 0.08  # B, metres
-    reach: float = 3.5  # of the social force, in falloffs beyond touching
+    stiffness: float = 1.2e5  # k, kg/s2
+    sliding: float = 2.4e5  # kappa, kg/(m s)
+    reach: float = 7.0  # of the social force, in falloffs beyond touching
+    time_step: float = 0.005  # the longest, in seconds
+
+    # What a walking crowd adds. Without a time gap, none of it acts.
+    time_gap: float = 0.0  # T, seconds kept to the person ahead
+    funnel_gap: float = 1.0  # the part of it that they keep near a door
+    headroom: float = 0.36  # metres, centre to centre, at which one stops behind them
+    lane: float = 1.0  # metres to the side within which they count
+    relief: float = 2.4  # m/s more that is allowed when they are at the lane's edge
+    from_behind: float = 1.0  # the part of the social force that is felt from someone behind
     creep: float = 0.3  # m/s, when squeezing past someone who waits or comes the other way
 
 
-_SOFT = Parameters(
-    0.18, 0.0, 130.0, 100.0, 1500.0, 3000.0, time_step=0.1, time_gap=1.0, from_behind=0.5
+_WALKING = Parameters(
+    radius=0.18,
+    radius_spread=0.0,
+    strength=130.0,
+    wall_strength=100.0,
+    stiffness=1500.0,
+    sliding=3000.0,
+    reach=3.0,
+    time_step=0.1,
 )
 
 CALIBRATIONS = {
-    "design": _SOFT._replace(time_gap=1.0, lane=0.55, headroom=0.36),
-    "lab": _SOFT._replace(time_gap=0.45, lane=0.5, headroom=0.36),
-    "paper": Parameters(0.27, 0.1, 2000.0, 2000.0, 1.2e5, 2.4e5, 0.005, time_gap=0.0, reach=7.0),
+    "design": _WALKING._replace(time_gap=0.66, lane=0.9, from_behind=0.5),
+    "lab": _WALKING._replace(time_gap=0.7, funnel_gap=0.44, lane=0.54, headroom=0.4, from_behind=0.75),
+    "paper": Parameters(),
 }

@@ -14,7 +14,7 @@ BIN_M = 1.0
 
 # The rows of `Bodies.values`. Those before CARRIED move with a body when the bodies are sorted.
 X, Y, VX, VY, RADIUS, WAY_X, WAY_Y, TO_GO, STREAM, PACE, CARRIED = range(11)
-VIGOUR, CLEARANCE, CARE, WISH_X, WISH_Y, FORCE_X, FORCE_Y, ROWS = range(CARRIED, CARRIED + 8)
+GAP, VIGOUR, CLEARANCE, CARE, WISH_X, WISH_Y, FORCE_X, FORCE_Y, ROWS = range(CARRIED, CARRIED + 9)
 
 IDLE = -1  # in place of a route in the row STREAM, for someone who waits or has no way out
 
@@ -32,6 +32,7 @@ class Terrain(NamedTuple):
     outward: Floats  # by exit; zero for one that stands free
     distance: Floats  # by route
     to_any_exit: Floats  # shut ones included
+    funnel: Mask  # by square of CELL_M: near a throat
 
 
 class Bodies(NamedTuple):

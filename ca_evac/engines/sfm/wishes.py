@@ -17,6 +17,7 @@ from ca_evac.engines.sfm.state import (
     BLOCK,
     CARE,
     CLEARANCE,
+    GAP,
     GIVING_WAY,
     IDLE,
     PACE,
@@ -36,11 +37,12 @@ from ca_evac.engines.sfm.state import (
 )
 from ca_evac.engines.sfm.terrain import in_sight, pixel, way_out
 from ca_evac.jit import rule
+from ca_evac.plan.lattice import CELL_M
 
 F = np.float32
 # Headings to choose from: straight on, then to the right before the left.
-_COS = tuple(F(math.cos(0.35 * turn)) for turn in (0, -1, 1, -2, 2))
-_SIN = tuple(F(math.sin(0.35 * turn)) for turn in (0, -1, 1, -2, 2))
+_COS = tuple(F(math.cos(turn)) for turn in (0, -0.4, 0.4, -0.9, 0.9))
+_SIN = tuple(F(math.sin(turn)) for turn in (0, -0.4, 0.4, -0.9, 0.9))
 _TRAIL, _RELATION = SUMS + 5, SUMS + 6  # rows of the bench, after one for each heading
 _USUAL_SPEED = 1.34
 _SPURT = 0.6  # m/s: the most that a pace is raised by at one look
@@ -57,8 +59,11 @@ def find_way(w: World, i: int, time: float) -> None:
     v[STREAM, i], v[CLEARANCE, i], v[CARE, i] = route, np.inf, False
     v[RADIUS, i] = min(w.radius[person], 0.18 + _GROWTH * time)
     v[VIGOUR, i] = min(free / _USUAL_SPEED, 1) if w.parameters.time_gap else 1
+    v[GAP, i] = w.parameters.time_gap * w.parameters.funnel_gap
     if w.people.exit[person] < 0:
         here = pixel(t, v[X, i], v[Y, i])
+        if not t.funnel[int(v[Y, i] / CELL_M), int(v[X, i] / CELL_M)]:
+            v[GAP, i] = w.parameters.time_gap
         v[CLEARANCE, i] = t.clearance[here]
         v[CARE, i] = min(t.clearance[here] - 0.3, t.to_any_exit[here] - 0.5) < w.stride_m
         v[TO_GO, i], v[WAY_X, i], v[WAY_Y, i] = way_out(t, route, v[X, i], v[Y, i])
@@ -83,7 +88,7 @@ def _relation(bench: Floats, i: int, dx: float, dy: float) -> int:
 @rule
 def _follow(p: Parameters, bench: Floats, relations: Ints) -> None:
     """Lower each body's pace on each heading to what keeps the time gap to one neighbour."""
-    headroom, per_gap, creep = F(p.headroom), F(1 / p.time_gap), F(p.creep)
+    headroom, creep = F(p.headroom), F(p.creep)
     per_lane, relief, never = F(1 / p.lane**2), F(p.relief), F(1e3)
     for i in range(BLOCK):
         dx = bench[at(OTHER + X, i)] - bench[at(OWN + X, i)]
@@ -91,7 +96,8 @@ def _follow(p: Parameters, bench: Floats, relations: Ints) -> None:
         relation = _relation(bench, i, dx, dy)
         bench[at(_RELATION, i)] = F(np.int32(relation))
         passing = relation == GIVING_WAY
-        pace = max((math.sqrt(dx * dx + dy * dy) - headroom) * per_gap, creep if passing else F(0))
+        pace = (math.sqrt(dx * dx + dy * dy) - headroom) / bench[at(OWN + GAP, i)]
+        pace = max(pace, creep if passing else F(0))
         pace = never if relation == BEHIND else pace
 
         # Nobody treads on the trail of the one ahead, whichever way they turn.
@@ -135,7 +141,7 @@ def _choose_heading(w: World, i: int, column: int, bench: Floats) -> None:
 @rule
 def make_wishes(w: World, block: int, bench: Floats) -> None:
     b = w.bodies
-    for row in range(PACE + 1):
+    for row in range(GAP + 1):
         load_own(b, block, row, bench)
     for row in range(SUMS, _TRAIL + 1):
         for i in range(BLOCK):
