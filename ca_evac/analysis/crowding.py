@@ -12,6 +12,8 @@ from ca_evac.plan.lattice import cells_at, lattice, smoothed
 
 WINDOW_S = 5  # densities are means over this time
 CONGESTED_PER_M2 = 4.0  # IMO MSC.1/Circ.1533
+CONGESTED_SHARE = 0.1  # of the run, above which the IMO calls congestion significant
+FRUIN_WALKWAY = (0.31, 0.43, 0.72, 1.08, 2.15)  # persons/m2 at which levels B to F begin
 _ROUNDS = 4  # of smoothing along the links: over about 5 m2, never through a wall
 
 
@@ -26,6 +28,14 @@ class Crowding:
     @classmethod
     def mean(cls, runs: Sequence["Crowding"]) -> "Crowding":
         return cls(*np.mean([(r.peak_density, r.lost_s, r.congested) for r in runs], 0))
+
+    def congested_m2(self, plan: Plan) -> float:
+        """The floor with significant congestion."""
+        return float(lattice(plan).area_m2[self.congested > CONGESTED_SHARE].sum())
+
+
+def level_of_service(density: float) -> str:
+    return "ABCDEF"[np.searchsorted(FRUIN_WALKWAY, density, "right")]
 
 
 class CrowdingRecorder:

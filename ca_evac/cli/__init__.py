@@ -1,14 +1,20 @@
 """The `ca-evac` command. Each command imports what is slow only once it runs."""
 
+import gc
 import importlib
+import io
 import pkgutil
 import sys
 
 import typer
 
 from ca_evac.cli import commands
+from ca_evac.cli.interrupts import ending_on_interrupt
 from ca_evac.cli.options import BAD_INPUT
 from ca_evac.errors import InputError
+from ca_evac.output.text import printable
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000  # imports make many objects, and next to no garbage
 
 app = typer.Typer(
     rich_markup_mode=None,
@@ -23,13 +29,28 @@ def _about() -> None:
     """How long does a building take to empty, where does it jam, and does a change help?"""
 
 
-for _, _name, _ in pkgutil.iter_modules(commands.__path__):
+for _name in (module.name for module in pkgutil.iter_modules(commands.__path__)):
     app.command()(getattr(importlib.import_module(f"{commands.__name__}.{_name}"), _name))
 
 
 def main() -> None:
-    try:
-        app()
-    except InputError as error:
-        typer.echo(str(error), err=True)
-        sys.exit(BAD_INPUT)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    with ending_on_interrupt():
+        try:
+            app()
+        except InputError as error:
+            _refuse(str(error))
+        except MemoryError:
+            _refuse(
+                "There is not enough memory for this. Give fewer --people, --runs or --jobs, leave "
+                "out --trajectories, or crop the picture. Earlier results are kept."
+            )
+        finally:
+            gc.freeze()  # spares the interpreter a last search for garbage
+
+
+def _refuse(message: str) -> None:
+    typer.echo("\n".join(map(printable, message.split("\n"))), err=True)
+    sys.exit(BAD_INPUT)

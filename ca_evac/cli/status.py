@@ -23,6 +23,9 @@ def working() -> Iterator[Callable[[int, int], None]]:
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
     with bar, on_compiling(compiling):
         task = bar.add_task("Reading the plan", total=None)
-        yield lambda done, total: bar.update(
-            task, description=f"Run {done:,} of {total:,}", completed=done, total=total
-        )
+
+        def show(done: int, total: int) -> None:
+            text = f"Run {done:,} of {total:,}" if done < total else "Working out the results"
+            bar.update(task, description=text, completed=min(done, 0.99 * total), total=total)
+
+        yield show

@@ -1,16 +1,92 @@
 """Trajectories in the formats that PedPy reads."""
 
+import errno
+import sqlite3
+import zlib
+from contextlib import closing
 from pathlib import Path
 
-from ca_evac.analysis.trajectories import Trajectories
+import numpy as np
+import shapely
+from skimage import measure
 
-_ROWS_AT_ONCE = 100_000
+from ca_evac.analysis.trajectories import Trajectories
+from ca_evac.arrays import Floats
+from ca_evac.output.columns import ROWS_AT_ONCE, joined, numbers
+from ca_evac.plan import Ground, Plan
+
+_THRESHOLD_M = 0.15  # of floor on each side of an exit's line, where paths end
+_BRIDGE_M = 0.005
+_SCHEMA = """
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+CREATE TABLE trajectory_data (
+    frame INTEGER NOT NULL, id INTEGER NOT NULL, pos_x REAL NOT NULL, pos_y REAL NOT NULL,
+    ori_x REAL NOT NULL, ori_y REAL NOT NULL, PRIMARY KEY (frame, id)
+) WITHOUT ROWID;
+CREATE TABLE metadata (key TEXT NOT NULL PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE geometry (hash INTEGER NOT NULL PRIMARY KEY, wkt TEXT NOT NULL);
+CREATE TABLE frame_data (frame INTEGER NOT NULL, geometry_hash INTEGER NOT NULL);
+"""
 
 
 def write_text(path: Path, paths: Trajectories) -> None:
-    with path.open("w", encoding="ascii") as file:
-        file.write(f"# framerate: {paths.frames_per_s:g} fps\n# id frame x/m y/m z/m\n")
-        for start in range(0, len(paths.x), _ROWS_AT_ONCE):
-            columns = (paths.person, paths.frame, paths.x, paths.y)
-            rows = zip(*(c[start : start + _ROWS_AT_ONCE].tolist() for c in columns), strict=True)
-            file.writelines(map("%d %d %.3f %.3f 0\n".__mod__, rows))
+    with path.open("wb") as file:
+        file.write(f"# framerate: {paths.frames_per_s:g} fps\n# id frame x/m y/m z/m\n".encode())
+        for start in range(0, len(paths.x), ROWS_AT_ONCE):
+            part = slice(start, start + ROWS_AT_ONCE)
+            columns = [numbers(values[part]) for values in (paths.person, paths.frame)]
+            columns += [numbers(values[part], 3) for values in (paths.x, paths.y)]
+            file.write(joined(columns, b" ", b" 0\n"))
+
+
+def write_sqlite(path: Path, paths: Trajectories, plan: Plan) -> None:
+    """Version 2 of JuPedSim's format."""
+    first = paths.frame == 0
+    area = walkable_area(plan, paths.x[first], paths.y[first])
+    wkt = shapely.to_wkt(area, rounding_precision=-1)
+    key = zlib.crc32(wkt.encode())
+    metadata = {"version": 2, "fps": paths.frames_per_s}
+    metadata |= zip(("xmin", "ymin", "xmax", "ymax"), area.bounds, strict=True)
+    order, places = np.argsort(paths.frame, kind="stable"), (paths.x, paths.y, *_headings(paths))
+    try:
+        with closing(sqlite3.connect(path)) as database, database:
+            database.executescript(_SCHEMA)
+            database.executemany("INSERT INTO metadata VALUES (?, ?)", metadata.items())
+            database.execute("INSERT INTO geometry VALUES (?, ?)", (key, wkt))
+            frames = ((frame, key) for frame in range(paths.frame.max() + 1))
+            database.executemany("INSERT INTO frame_data VALUES (?, ?)", frames)
+            for start in range(0, len(order), ROWS_AT_ONCE):
+                part = order[start : start + ROWS_AT_ONCE]
+                columns = [paths.frame[part], paths.person[part]]
+                columns += [values[part].astype(float).round(3) for values in places]
+                rows = zip(*(column.tolist() for column in columns), strict=True)
+                database.executemany("INSERT INTO trajectory_data VALUES (?,?,?,?,?,?)", rows)
+    except sqlite3.OperationalError as error:
+        raise OSError(errno.EIO, str(error)) from error
+
+
+def walkable_area(plan: Plan, x: Floats, y: Floats) -> shapely.Polygon:
+    """The floor that people at these points can walk on.
+
+    PedPy takes one polygon only, so separate parts are joined by a strip 1 cm wide.
+    """
+    floor = np.isin(plan.ground, (Ground.SERVED, Ground.CUT_OFF, Ground.EXIT))
+    rings = measure.find_contours(np.pad(floor, 1), 0.5)
+    lines = [shapely.LineString((ring[:, ::-1] - 0.5) * plan.pitch) for ring in rings]
+    shape = shapely.build_area(shapely.MultiLineString(lines)).simplify(plan.pitch / 2)
+    doors = [shapely.LineString(e.line).buffer(_THRESHOLD_M, cap_style="flat") for e in plan.exits]
+    parts = shapely.get_parts(shapely.union_all([shape, *doors]))
+    _, used = shapely.STRtree(parts).query_nearest(shapely.points(x, y))
+    parts = parts[np.unique(used)]
+    bridges = shapely.buffer(shapely.shortest_line(parts[:-1], parts[1:]), _BRIDGE_M)
+    return shapely.union_all([*parts, *bridges])
+
+
+def _headings(paths: Trajectories) -> tuple[Floats, Floats]:
+    """The direction of each person's latest step; east until their first."""
+    dx, dy = (np.diff(values, prepend=values[:1]) for values in (paths.x, paths.y))
+    dx[paths.frame == 0], dy[paths.frame == 0] = 1, 0
+    length = np.hypot(dx, dy)
+    latest = np.maximum.accumulate(np.arange(len(dx), dtype=np.int32) * (length > 1e-4))
+    return dx[latest] / length[latest], dy[latest] / length[latest]

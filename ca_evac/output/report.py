@@ -20,7 +20,7 @@ def write_report(
 
     `template` is a path below `ca_evac/output`. It extends "templates/base.html", which needs
     the value `title` and has the blocks `kind`, `content` and `scripts`. It shows a figure with
-    `{{ figure("NAME", "Caption") }}`.
+    `{{ figure("NAME", "Caption") }}`, and a number or None with `{{ x | rounded(1, "s") }}`.
     """
     sources = {}
     for name, figure in figures.items():
@@ -33,10 +33,16 @@ def write_report(
 
 @cache
 def _templates() -> jinja2.Environment:
-    return jinja2.Environment(
+    templates = jinja2.Environment(
         loader=jinja2.PackageLoader("ca_evac", "output"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    templates.filters["rounded"] = _rounded
+    return templates
+
+
+def _rounded(value: float | None, decimals: int = 1, unit: str = "") -> str:
+    return "\N{EN DASH}" if value is None else f"{value:,.{decimals}f} {unit}".rstrip()

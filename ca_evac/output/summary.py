@@ -8,10 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from ca_evac.analysis.hand import hand_calculation
+from ca_evac.analysis.stranded import stranded
+from ca_evac.output.wording import has_pre_movement, verdict
 from ca_evac.plan import Ground
+from ca_evac.store.results import FORMAT
+from ca_evac.studies.compare import Comparison
 from ca_evac.studies.ensemble import Result
-
-FORMAT = 1
 
 
 def summary(result: Result) -> dict[str, Any]:
@@ -26,17 +29,42 @@ def summary(result: Result) -> dict[str, Any]:
         "runs": len(result.runs),
         "seed": scenario.seed,
         "evacuation_time_s": asdict(time) if time else None,
-        "includes_pre_movement": any(run.start_time.any() for run in result.runs),
+        "includes_pre_movement": has_pre_movement(result),
         "mean_exit_time_s": float(mean_exit) if time else None,
-        "stayed_inside": {"mean": float(np.mean(stayed)), "max": max(stayed)},
+        "stayed_inside": {
+            "mean": float(np.mean(stayed)),
+            "max": max(stayed),
+            "worst_run": [asdict(group) for group in stranded(result.plan, result.runs)],
+        },
         "endings": dict(Counter(run.ending for run in result.runs)),
         "cut_off_area_m2": float(result.plan.area_m2(Ground.CUT_OFF)),
         "exits": [asdict(use) for use in result.exits],
+        "hand_calculation": asdict(hand_calculation(result.setup, result.runs)),
         "findings": [asdict(finding) for finding in result.findings],
         "version": version("ca-evac"),
         "settings": scenario.model_dump(mode="json"),
         "scale_m_per_px": drawing.frame.scale,
         "picture_sha256": drawing.sha256,
+    }
+
+
+def comparison_summary(comparison: Comparison) -> dict[str, Any]:
+    """Differences are SFM minus CA. An end of the interval is None for a single run."""
+    found, distance, place = comparison.difference, comparison.curve_distance, comparison.divergence
+    return {
+        "format": FORMAT,
+        "people": comparison.ca.setup.people,
+        "runs": len(comparison.ca.runs),
+        "seed": comparison.ca.scenario.seed,
+        "verdict": comparison.verdict,
+        "verdict_text": " ".join(verdict(comparison)),
+        "difference_s": found and {k: v if np.isfinite(v) else None for k, v in vars(found).items()},
+        "relative_difference": found and found.mean / comparison.movement_s,
+        "curve_distance": distance and asdict(distance),
+        "divergence": place and asdict(place),
+        "hand_calculation": asdict(comparison.hand_calculation),
+        "computing_time_s": {model: result.cpu_s for model, result in comparison.results.items()},
+        **{model: summary(result) for model, result in comparison.results.items()},
     }
 
 

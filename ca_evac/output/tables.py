@@ -1,14 +1,18 @@
 """CSV files."""
 
 import csv
+import io
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 
-from ca_evac.arrays import Floats
+from ca_evac.output.columns import ROWS_AT_ONCE, joined, numbers, words
+from ca_evac.store.results import PEOPLE_COLUMNS
 from ca_evac.studies.ensemble import Result
+
+_FIELDS = attrgetter("start_x", "start_y", "speed", "start_time", "exit", "exit_time")
 
 
 def as_text(name: str) -> str:
@@ -25,32 +29,25 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]
 
 
 def write_people(path: Path, result: Result) -> None:
-    names = np.array([*(as_text(exit_.name) for exit_ in result.plan.exits), ""], object)
-    header = [
-        "run",
-        "id",
-        "start_x_m",
-        "start_y_m",
-        "speed_m_s",
-        "start_time_s",
-        "exit",
-        "exit_time_s",
-    ]
-    rows = (
-        row
-        for run in result.runs
-        for row in zip(
-            repeat(run.number),
-            range(len(run.exit)),
-            *map(_rounded, (run.start_x, run.start_y, run.speed, run.start_time)),
-            names[run.exit],
-            _rounded(run.exit_time),
-        )
-    )
-    write_csv(path, header, rows)
+    names = [*(_cell(exit_.name) for exit_ in result.plan.exits), ""]
+    people = result.setup.people
+    at_once = max(1, ROWS_AT_ONCE // people)
+    with path.open("wb") as file:
+        file.write(",".join(PEOPLE_COLUMNS).encode() + b"\r\n")
+        for start in range(0, len(result.runs), at_once):
+            runs = result.runs[start : start + at_once]
+            *starts, exit_, exit_time = map(np.concatenate, zip(*map(_FIELDS, runs), strict=True))
+            columns = [
+                numbers(np.repeat([run.number for run in runs], people)),
+                numbers(np.tile(np.arange(people), len(runs))),
+                *(numbers(values, 3) for values in starts),
+                words(names, exit_),
+                numbers(exit_time, 3),
+            ]
+            file.write(joined(columns, b",", b"\r\n"))
 
 
-def _rounded(values: Floats) -> list[float | None]:
-    cells = values.astype(float).round(3).astype(object)
-    cells[np.isnan(values)] = None
-    return cells.tolist()
+def _cell(name: str) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow([as_text(name)])
+    return line.getvalue().removesuffix("\r\n")

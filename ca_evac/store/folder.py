@@ -3,9 +3,10 @@
 import hashlib
 import json
 import os
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -43,18 +44,33 @@ def guard(folder: Path, kind: str, names: Iterable[str]) -> None:
 def replacing(folder: Path, kind: str) -> Iterator[Path]:
     """A scratch folder whose files take the place of the earlier results of this `kind`."""
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".ca-evac-", dir=folder) as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
-            new.mkdir()
-            old.mkdir()
+        with _scratch(folder) as (new, old):
             yield new
             _exchange(folder, kind, new, old)
     except OSError as error:
         raise InputError(
             f"{folder}: the results could not be written ({error.strerror}). Earlier results are "
-            "unchanged. Make room, or give another --out."
+            "kept. Make room, or give another --out."
         ) from error
+
+
+@contextmanager
+def _scratch(folder: Path) -> Iterator[tuple[Path, Path]]:
+    """Folders for the new files and for those they displace, which a failure never deletes."""
+    made = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".ca-evac-", dir=folder))
+    new, old = scratch / "new", scratch / "old"
+    try:
+        new.mkdir()
+        old.mkdir()
+        yield new, old
+        shutil.rmtree(old)
+    finally:
+        shutil.rmtree(new, ignore_errors=True)
+        for empty in (old, scratch, folder) if made else (old, scratch):
+            with suppress(OSError):
+                empty.rmdir()
 
 
 def _exchange(folder: Path, kind: str, new: Path, old: Path) -> None:

@@ -11,6 +11,7 @@ from ca_evac.cli.options import (
     Jobs,
     NoReport,
     Out,
+    Scheduler,
     Settings,
     with_scenario_options,
 )
@@ -22,6 +23,7 @@ def run(
     *,
     settings: Settings,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     out: Out = None,
     no_report: NoReport = False,
     trajectories: Annotated[
@@ -35,19 +37,36 @@ def run(
     scenario = load(source, **settings)
 
     from ca_evac import store
+    from ca_evac.analysis.queues import find_queues
     from ca_evac.cli.status import working
+    from ca_evac.errors import InputError
+    from ca_evac.output import limits
     from ca_evac.output.saving import file_names, save
     from ca_evac.output.summary import summary, to_json
-    from ca_evac.studies import ensemble
+    from ca_evac.output.terminal import run_text
+    from ca_evac.studies.ensemble import run_ensemble
+    from ca_evac.studies.preparation import inspect
 
     folder = out or (None if as_json else store.unused_folder(scenario.picture.stem))
+    report = bool(folder) and not no_report
     if folder:
-        store.guard(folder, "run", file_names(not no_report, trajectories))
+        store.guard(folder, "run", file_names(report, trajectories))
+    elif trajectories:
+        raise InputError("--json writes no files, so --trajectories needs --out DIR as well.")
     with working() as progress:
-        maps = bool(folder) and not no_report
-        result = ensemble.run(scenario, jobs=jobs, maps=maps, progress=progress)
+        inspection = inspect(scenario)
+        if trajectories and (refusal := limits.too_large(limits.expected_rows(inspection))):
+            raise refusal
+        result = run_ensemble(inspection, jobs, report, progress, scheduler)
+        refusal = limits.too_large(limits.rows(result)) if trajectories else None
         if folder:
-            save(result, folder, report=not no_report, trajectories=trajectories)
-    typer.echo(to_json(summary(result)), nl=False)
+            save(result, folder, report=report, trajectories=trajectories and not refusal)
+    if as_json:
+        typer.echo(to_json(summary(result)), nl=False)
+    else:
+        queues = find_queues(result.setup, result.runs, result.crowding) if report else []
+        typer.echo(run_text(result, queues, folder), nl=False)
+    if refusal:
+        raise InputError(f"{refusal} The other results were written.")
     if not result.emptied:
         raise typer.Exit(SOMEONE_INSIDE)

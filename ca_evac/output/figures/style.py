@@ -10,6 +10,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from ca_evac.output.text import printable
+
 DPI = 130
 WIDE_IN, HALF_IN = 9.6, 4.8  # a figure across the page, and one of two side by side
 TEXT_PT = 9
@@ -23,12 +25,12 @@ MODEL_COLOURS = {"ca": BLUE, "sfm": RED}
 
 def plain(text: str, most: int = 24) -> str:
     """A user's text, shortened, and safe from being typeset as a formula."""
-    text = "".join(c if c.isprintable() else " " for c in text)
+    text = printable(text)
     return (text if len(text) <= most else text[: most - 1] + "…").replace("$", r"\$")
 
 
 def new_figure(width_in: float, height_in: float) -> Figure:
-    return Figure((width_in, height_in), DPI, facecolor="white", layout="none")
+    return Figure((width_in, height_in), DPI, facecolor="white")
 
 
 def add_axes(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:

@@ -1,0 +1,96 @@
+"""The SFPE's hydraulic method and Togawa's formula, on the shortest ways out.
+
+Both give T = (the first person's free time to the outside) + people / capacity at the place where
+that is greatest, and never less than the last person's free time to the outside.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ca_evac.analysis.traffic import Place, Traffic, traffic
+from ca_evac.arrays import Floats
+from ca_evac.engines import Run, Setup
+
+SFPE_SPEED = 1.40 * (1 - 0.266 * 0.54)  # m/s, on the level and unhindered
+SFPE_FLOW, TOGAWA_FLOW = 1.30, 1.3  # persons/(m s), of effective and of clear width
+DOOR_LAYER_M, CORRIDOR_LAYER_M = 0.15, 0.20  # unused on each side
+_LEAST_EFFECTIVE_M = 0.2
+_NARROW_M = 0.6
+_CLOSE_SECOND = 0.85
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One method's result, with the terms of its slowest queue."""
+
+    time_s: float
+    controlled_by: str  # "queue", or "walk" if the last person needs longer than any queue
+    place: Place
+    people: float
+    capacity_per_s: float
+    first_s: float
+
+
+@dataclass(frozen=True)
+class HandCalculation:
+    """The estimates are None if someone has no way out."""
+
+    sfpe: Estimate | None
+    togawa: Estimate | None
+    speed_m_s: float
+    last_walk_m: float
+    last_walk_s: float  # with that person's wait before starting
+    beyond: tuple[str, ...]  # where this scenario is beyond the methods
+
+
+def walking_speed(runs: Sequence[Run]) -> float:
+    """The SFPE's, or the crowd's mean if that is slower."""
+    return min(SFPE_SPEED, float(runs[0].speed.mean()))
+
+
+def hand_calculation(setup: Setup, runs: Sequence[Run]) -> HandCalculation:
+    """For the crowds that started these runs. Nothing that was simulated is used."""
+    speed = walking_speed(runs)
+    flows = traffic(setup, runs, speed)
+    walk = speed, flows.farthest_m, flows.last_s
+    leaving = flows.people[: len(setup.plan.exits)].sum()
+    if leaving < setup.people - 1e-6 or any(run.ending == "trapped" for run in runs):
+        return HandCalculation(None, None, *walk, ("Some people have no way out.",))
+    door = np.append(np.ones(len(setup.plan.exits), bool), setup.plan.gates.throat)
+    layers = 2 * flows.ways * np.where(door, DOOR_LAYER_M, CORRIDOR_LAYER_M)
+    capacity = SFPE_FLOW * np.maximum(flows.width_m - layers, _LEAST_EFFECTIVE_M * flows.ways)
+    sfpe, togawa = _estimate(flows, capacity), _estimate(flows, TOGAWA_FLOW * flows.width_m)
+    return HandCalculation(sfpe, togawa, *walk, tuple(_beyond(setup, runs[0], sfpe, flows)))
+
+
+def _estimate(flows: Traffic, capacity: Floats) -> Estimate:
+    times = flows.first_s + flows.people / capacity
+    k = int(times.argmax())
+    return Estimate(
+        time_s=max(float(times[k]), flows.last_s),
+        controlled_by="queue" if times[k] >= flows.last_s else "walk",
+        place=flows.place(k),
+        people=float(flows.people[k]),
+        capacity_per_s=float(capacity[k]),
+        first_s=float(flows.first_s[k]),
+    )
+
+
+def _beyond(setup: Setup, run: Run, sfpe: Estimate, flows: Traffic) -> Iterator[str]:
+    queue_s = sfpe.first_s + sfpe.people / sfpe.capacity_per_s
+    if len(setup.plan.sheets) > 1:
+        yield "Stairs are counted as level floor, which is too quick."
+    if len(setup.routes.each) > 1:
+        yield "Everyone is sent by one set of shortest ways, whatever their choice of exit."
+    if np.ptp(run.start_time) > 0:
+        yield "People start at different times, and the methods see only the first and the last."
+    elif sfpe.people > 5 and _CLOSE_SECOND < queue_s / flows.last_s < 1 / _CLOSE_SECOND:
+        yield "The queue and the longest walk take about as long; together they can take longer."
+    if run.speed.mean() > 1.5 * SFPE_SPEED:
+        yield "These people run, and the methods are for people who walk."
+    if sfpe.controlled_by == "queue" and sfpe.place.kind == "gaps":
+        yield "Obstacles divide the controlling way, and its gaps are taken to be used evenly."
+    elif sfpe.controlled_by == "queue" and (sfpe.place.width_m or 0) < _NARROW_M:
+        yield f"Under {_NARROW_M} m, as at {sfpe.place.text}, flow does not follow width."

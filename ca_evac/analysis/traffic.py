@@ -1,0 +1,185 @@
+"""How many people pass each door, passage and exit if all take their shortest way out.
+
+The places are numbered: first the plan's exits, then its gates.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ca_evac.arrays import XY, Floats, Ints
+from ca_evac.engines import Run, Setup
+from ca_evac.jit import kernel, rule
+from ca_evac.plan import Exit, Plan
+from ca_evac.plan.crossings import Crossings, crossings
+from ca_evac.plan.gates import WIDEST_M
+from ca_evac.plan.lattice import cells_at, lattice
+from ca_evac.routing.descent import descent
+
+_RUNS, _PEOPLE = 20, 50_000  # the most crowds that are averaged, and the most people in them
+_DETOUR_STEPS = 14  # round a pillar or a table, but not round a room
+_MOST_WAYS = 6
+_WIDEST_DOOR_M = 2.5
+
+
+@dataclass(frozen=True)
+class Place:
+    """Somewhere that can hold a crowd up."""
+
+    kind: Literal["exit", "doorway", "passage", "gaps", "floor"]
+    at: XY
+    width_m: float | None  # of all the gaps together, where obstacles divide the way
+    text: str  # as a user can find it: "exit E2", "the 0.90 m doorway near pixel (212, 40)"
+
+
+@dataclass(frozen=True, eq=False)
+class Traffic:
+    """Means over some runs. The arrays have an entry for each place."""
+
+    plan: Plan
+    people: Floats
+    width_m: Floats
+    ways: Ints  # side by side, which share the people and add up to the width
+    first_s: Floats  # when the first of those people would be outside, walking freely
+    last_s: float  # the same for the last of all people
+    farthest_m: float  # that person's walk
+
+    def place(self, number: int) -> Place:
+        plan, width = self.plan, float(self.width_m[number])
+        if number < len(plan.exits):
+            return exit_place(plan.exits[number])
+        gate = number - len(plan.exits)
+        x, y = plan.gates.ends[gate].reshape(2, 2).mean(0).tolist()
+        near = f"near {plan.describe((x, y))}"
+        if self.ways[number] > 1:
+            return Place("gaps", (x, y), width, f"the gaps between obstacles {near}")
+        if plan.gates.throat[gate] and width <= _WIDEST_DOOR_M:
+            return Place("doorway", (x, y), width, f"the {width:.2f} m doorway {near}")
+        return Place("passage", (x, y), width, f"the {width:.2f} m passage {near}")
+
+
+def exit_place(exit_: Exit) -> Place:
+    return Place("exit", exit_.centre, exit_.width_m, f"exit {exit_.name}")
+
+
+def downhill(setup: Setup) -> Ints:
+    """The cells that have a way out, each before the one that it leads to."""
+
+    def build() -> Ints:
+        distance = descent(setup.plan, setup.routes).distance[0]
+        reached = np.flatnonzero(np.isfinite(distance))
+        return reached[np.argsort(-distance[reached])].astype(np.int32)
+
+    return setup.plan.memo((downhill, setup.routes.each), build)
+
+
+def traffic(setup: Setup, runs: Sequence[Run], speed: float) -> Traffic:
+    """Of the people in these runs who have a way out, walking at `speed`."""
+    plan, exits = setup.plan, len(setup.plan.exits)
+    cells, down, crossed = lattice(plan), descent(plan, setup.routes), crossings(plan)
+    runs = runs[: min(_RUNS, max(1, _PEOPLE // setup.people))]
+    width = np.append([exit_.width_m for exit_ in plan.exits], plan.gates.width_m)
+    people, first = np.zeros((len(runs), len(width))), np.full((len(runs), len(width)), np.inf)
+    entry, last = np.full(len(width) - exits, -1, np.int32), np.zeros((len(runs), 2))
+    doorstep = np.flatnonzero(down.leave[0] >= 0)
+    for k, run in enumerate(runs):
+        cell = cells_at(cells, run.start_x, run.start_y)
+        walk = down.distance[0, cell]
+        free = np.isfinite(walk)
+        cell, walk, out_at = cell[free], walk[free], (run.start_time + walk / speed)[free]
+        heads = np.bincount(cell, minlength=len(cells.x)).astype(float)
+        soonest = np.full(len(cells.x), np.inf)
+        np.minimum.at(soonest, cell, out_at)
+        gates = people[k, exits:], first[k, exits:], entry
+        _flow(cells.links, down.steepest[0], downhill(setup), crossed, heads, soonest, *gates)
+        np.add.at(people[k], down.leave[0, doorstep], heads[doorstep])
+        np.minimum.at(first[k], down.leave[0, doorstep], soonest[doorstep])
+        if len(cell):
+            last[k] = out_at.max(), walk[out_at.argmax()]
+    first_s = np.where(people > 0, first, 0).sum(0) / np.count_nonzero(people, 0).clip(1)
+    passing, ways = people.mean(0), np.ones(len(width), np.int32)
+    shared = passing[exits:], width[exits:], ways[exits:]
+    _share_with_neighbours(cells.links, down.steepest[0], crossed, entry, *shared)
+    return Traffic(plan, passing, width, ways, first_s, *last.mean(0).tolist())
+
+
+@kernel
+def _flow(
+    links: Ints,
+    steepest: Ints,
+    order: Ints,
+    crossed: Crossings,
+    heads: Floats,
+    soonest: Floats,
+    people: Floats,
+    first: Floats,
+    entry: Ints,
+) -> None:
+    """Pass each cell's `heads` and `soonest` downhill, and note them at the gates on the way."""
+    for cell in order:
+        k = steepest[cell]
+        if k < 0 or heads[cell] == 0:
+            continue
+        below = links[cell, k]
+        heads[below] += heads[cell]
+        soonest[below] = min(soonest[below], soonest[cell])
+        link = crossed.first[cell, k]
+        while link >= 0:
+            gate, link = crossed.gate[link], crossed.following[link]
+            people[gate] += heads[cell]
+            first[gate], entry[gate] = min(first[gate], soonest[cell]), cell
+
+
+@rule
+def _narrowest(
+    crossed: Crossings, link: int, so_far: int, width: Floats, shut_for: Ints, gate: int
+) -> int:
+    """The narrowest of `so_far` and the gates on a link; -1 for none, -2 if one is shut."""
+    while link >= 0:
+        other, link = crossed.gate[link], crossed.following[link]
+        if shut_for[other] == gate:
+            return -2
+        if so_far < 0 or width[other] < width[so_far]:
+            so_far = other
+    return so_far
+
+
+@kernel
+def _share_with_neighbours(
+    links: Ints,
+    steepest: Ints,
+    crossed: Crossings,
+    entry: Ints,
+    people: Floats,
+    width: Floats,
+    ways: Ints,
+) -> None:
+    """Add to each gate those on a short detour round it: a crowd takes both sides of a pillar."""
+    own_people, own_width, n = people.copy(), width.copy(), len(links)
+    shut_for = np.full(len(entry), -1, np.int32)
+    seen, queue = np.full(n + 1, -1, np.int32), np.full(n, -1, np.int32)
+    steps, tightest = np.full(n, -1, np.int32), np.full(n, -1, np.int32)
+    search = 0
+    for gate in range(len(entry)):
+        start, other = entry[gate], gate
+        while start >= 0 and other >= 0 and ways[gate] < _MOST_WAYS:
+            goal, shut_for[other] = links[start, steepest[start]], gate
+            search += 1
+            seen[start], seen[n], queue[0], steps[start] = search, search, start, 0
+            tightest[start], head, tail = -1, 0, 1
+            while head < tail and seen[goal] != search and steps[queue[head]] < _DETOUR_STEPS:
+                a, head = queue[head], head + 1
+                for k in range(8):
+                    b, link = links[a, k], crossed.first[a, k]
+                    other = _narrowest(crossed, link, tightest[a], own_width, shut_for, gate)
+                    if seen[b] != search and other != -2:
+                        seen[b], steps[b], tightest[b] = search, steps[a] + 1, other
+                        queue[tail], tail = b, tail + 1
+            if seen[goal] != search:
+                break
+            other = tightest[goal]
+            ways[gate] += 1
+            width[gate] += own_width[other] if other >= 0 else WIDEST_M
+            people[gate] += own_people[other] if other >= 0 else 0.0

@@ -1,0 +1,76 @@
+"""Densities on the plan."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import BoundaryNorm, ListedColormap
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from ca_evac.analysis.crowding import FRUIN_WALKWAY
+from ca_evac.arrays import XY, Floats
+from ca_evac.output.figures.plan import paint_cells, pin
+from ca_evac.output.figures.style import GREY, WIDE_IN, key_below
+from ca_evac.output.figures.views import panels
+from ca_evac.plan import Plan
+
+# Each is darker than the one before, so their order survives grey print and colour blindness.
+_LEVELS = ("#fdf8dc", "#fbe79c", "#f9c25c", "#f08a3c", "#cf4446", "#781c6d")
+_CHANGES = ("#2166ac", "#67a9cf", "#d1e5f0", "#fafafa", "#fddbc7", "#ef8a62", "#b2182b")
+_CHANGE_STEPS = (-1.5, -0.75, -0.25, 0.25, 0.75, 1.5)  # persons/m2
+_MOST_DOTS = 5_000
+
+
+def level_of_service_map(
+    plan: Plan,
+    density: Floats,
+    pins: Sequence[XY] = (),
+    stayed_at: Floats | None = None,
+    width_in: float = WIDE_IN,
+) -> Figure:
+    """Fruin's levels for walkways, with numbered pins. Floor that nobody trod stays bare."""
+    labels = [f"{level}: {text}" for level, text in zip("ABCDEF", _ranges(FRUIN_WALKWAY), strict=True)]
+    values = np.where(density > 0, density, np.nan)
+    figure = _classes(plan, values, FRUIN_WALKWAY, _LEVELS, labels, pins, width_in)
+    if stayed_at is not None and len(stayed_at):
+        dots = stayed_at[:: 1 + len(stayed_at) // _MOST_DOTS]
+        for ax in figure.axes:
+            ax.plot(*dots.T, "o", ms=4, mfc="black", mec="white", mew=0.5)
+    return figure
+
+
+def density_change_map(plan: Plan, change: Floats, pins: Sequence[XY] = ()) -> Figure:
+    """A difference of densities, red where it is positive."""
+    return _classes(plan, change, _CHANGE_STEPS, _CHANGES, _ranges(_CHANGE_STEPS), pins, WIDE_IN)
+
+
+def _ranges(steps: Sequence[float]) -> list[str]:
+    between = (f"{low:g} to {high:g}" for low, high in pairwise(steps))
+    return [f"under {steps[0]:g}", *between, f"over {steps[-1]:g} /m²"]
+
+
+def _classes(
+    plan: Plan,
+    values: Floats,
+    steps: Sequence[float],
+    colours: Sequence[str],
+    labels: Sequence[str],
+    pins: Sequence[XY],
+    width_in: float,
+) -> Figure:
+    wide = width_in >= WIDE_IN
+    figure, placed = panels(plan, width_in, key_in=0.3 if wide else 0.5)
+    scale = ScalarMappable(BoundaryNorm(steps, len(colours), extend="both"), ListedColormap(colours))
+    for ax, sheet in placed:
+        paint_cells(ax, plan, values, scale, sheet)
+        for number, at in enumerate(pins, 1):
+            pin(ax, at, str(number))
+    key: list[Artist] = [
+        Patch(fc=colour, ec=GREY, lw=0.4, label=label)
+        for colour, label in zip(colours, labels, strict=True)
+    ]
+    key_below(figure, key, len(key) if wide else 3)
+    return figure

@@ -1,0 +1,119 @@
+"""Short summaries as plain text, which lead with the answer."""
+
+import shutil
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rich.cells import cell_len
+
+from ca_evac.analysis.hand import hand_calculation
+from ca_evac.analysis.queues import Queue
+from ca_evac.findings import Finding
+from ca_evac.output import wording
+from ca_evac.output.text import printable
+from ca_evac.studies.compare import Comparison
+from ca_evac.studies.ensemble import Result
+
+_MOST_EXITS, _MOST_FINDINGS = 8, 8
+
+
+def run_text(result: Result, queues: Sequence[Queue] = (), folder: Path | None = None) -> str:
+    time, hand = result.evacuation_time, hand_calculation(result.setup, result.runs)
+    figures = [(n, f"{s:,.1f} s", f" {how}") for n, s, how in wording.statistics(time)] if time else []
+    exits = [
+        (use.name, f"{use.width_m:.2f} m", f"{use.people:,.1f}", f"{use.flow_per_s:.2f}")
+        for use in (result.exits[k] for k in _busiest(result))
+    ]
+    worst = [
+        f"Worst queue: at {queue.place.text}, with {queue.share:.0%} of all time lost and up to "
+        f"{queue.peak_density:.1f} persons/m2."
+        for queue in queues[:1]
+    ]
+    return _blocks(
+        [
+            *_wrapped([wording.headline(result)]),
+            *_table(figures, left=(0, 2)),
+            *_wrapped(wording.who_stayed(result), "  "),
+            *_wrapped([wording.scope(result)]),
+        ],
+        _wrapped([wording.by_hand(result, hand), *(hand.beyond if time else ()), *worst]),
+        [*_table([("Exit", "Width", "People", "Persons/s"), *exits]), *_more_exits(result)],
+        _wrapped([wording.cut_off(result), *_findings(result.findings)]),
+        _files(folder),
+    )
+
+
+def comparison_text(comparison: Comparison, folder: Path | None = None) -> str:
+    ca, sfm, hand = comparison.ca, comparison.sfm, comparison.hand_calculation
+    times = [(wording.time_name(ca), "Mean", "95th percentile", "Computing")]
+    stayed = []
+    for model, result in comparison.results.items():
+        name, time = wording.capital(wording.MODELS[model]), result.evacuation_time
+        mean, p95 = (f"{time.mean:,.1f} s", f"{time.p95:,.1f} s") if time else ("none", "none")
+        times.append((name, mean, p95, f"{result.cpu_s:,.2f} s"))
+        stayed += [f"{name}: {line}" for line in wording.who_stayed(result)]
+    notes = []
+    if hand.sfpe and hand.togawa and comparison.emptied:
+        times.append(("SFPE, by hand", f"{hand.sfpe.time_s:,.1f} s", "", ""))
+        times.append(("Togawa, by hand", f"{hand.togawa.time_s:,.1f} s", "", ""))
+        notes = [f"The SFPE figure is set by {wording.control(hand.sfpe)}.", *hand.beyond]
+    exits = [("Exit", "People CA", "SFM", "Persons/s CA", "SFM")] + [
+        (a.name, f"{a.people:,.1f}", f"{b.people:,.1f}", f"{a.flow_per_s:.2f}", f"{b.flow_per_s:.2f}")
+        for a, b in ((ca.exits[k], sfm.exits[k]) for k in _busiest(ca))
+    ]
+    scope = (
+        f"{wording.people(ca.setup.people)}, {wording.counted(len(ca.runs), 'run')} of each model. "
+        + wording.left_out(ca)
+    )
+    return _blocks(
+        _wrapped([*wording.verdict(comparison), *stayed]),
+        [*_table(times), *_wrapped([scope, *notes])],
+        [*_table(exits), *_more_exits(ca)],
+        _wrapped([wording.cut_off(ca), *_findings(ca.findings)]),
+        _files(folder),
+    )
+
+
+def _busiest(result: Result) -> list[int]:
+    uses = result.exits
+    return sorted(sorted(range(len(uses)), key=lambda k: -uses[k].people)[:_MOST_EXITS])
+
+
+def _more_exits(result: Result) -> Iterator[str]:
+    if (rest := len(result.exits) - _MOST_EXITS) > 0:
+        yield f"  and {wording.counted(rest, 'quieter exit')}"
+
+
+def _findings(findings: Sequence[Finding]) -> Iterator[str]:
+    yield from (f"{f.level.capitalize()}: {f.text}" for f in findings[:_MOST_FINDINGS])
+    if (rest := len(findings) - _MOST_FINDINGS) > 0:
+        yield f"And {rest:,} more, in summary.json."
+
+
+def _files(folder: Path | None) -> Iterator[str]:
+    if folder:
+        yield printable(f"Results: {folder}")
+        if (folder / "report.html").exists():
+            yield printable(f"Report:  {folder / 'report.html'}")
+
+
+def _wrapped(paragraphs: Iterable[str], indent: str = "") -> Iterator[str]:
+    width = max(40, shutil.get_terminal_size((120, 24)).columns)
+    for text in paragraphs:
+        yield from textwrap.wrap(
+            printable(text), width, initial_indent=indent, subsequent_indent=indent + "  "
+        )
+
+
+def _table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> Iterator[str]:
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = (c + gaps[k] if k in left else gaps[k] + c for k, c in enumerate(row))
+        yield ("  " + "  ".join(padded)).rstrip()
+
+
+def _blocks(*blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, map("\n".join, blocks))) + "\n"
