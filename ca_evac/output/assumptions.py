@@ -35,7 +35,7 @@ def assumptions(result: Result) -> dict[str, str]:
         if len(result.setup.routes.each) == 1
         else "As the scenario's choice of exits says.",
         "Calibration": calibration,
-        "Not modelled": "Detection and alarm, fire and smoke, falls, and doors that must be opened.",
+        "Not modelled": "Detection and alarm, fire and smoke, falls, and opening doors.",
         "To repeat it": f"{wording.counted(len(result.runs), 'run')} with seed {scenario.seed}. "
         "scenario.toml, written with this report, holds the settings.",
     }

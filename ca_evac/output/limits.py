@@ -27,7 +27,7 @@ def expected_rows(inspection: Inspection) -> float:
 
 def rows(result: Result) -> float:
     run = result.typical_run
-    end = np.nanmax(run.exit_time, initial=0) + JAM_S * (run.ending == "jammed")
+    end = float(np.nanmax(run.exit_time, initial=0)) + JAM_S * (run.ending == "jammed")
     end = result.scenario.time_limit if run.ending == "out of time" else end
     return float(np.nan_to_num(run.exit_time, nan=end).sum()) / FRAME_S
 

@@ -21,7 +21,7 @@ _MOST_QUEUES = 6
 
 
 def write_run_report(folder: Path, result: Result) -> None:
-    plan, crowding, named = result.plan, result.crowding, {result.scenario.model: result}
+    plan, crowding, named = result.plan, result.crowding, {"": result}
     queues = find_queues(result.setup, result.runs, crowding)[:_MOST_QUEUES]
     pins, stayed_at = [queue.place.at for queue in queues], worst_run(result.runs).stayed_at
     figures = {

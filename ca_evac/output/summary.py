@@ -58,7 +58,8 @@ def comparison_summary(comparison: Comparison) -> dict[str, Any]:
         "seed": comparison.ca.scenario.seed,
         "verdict": comparison.verdict,
         "verdict_text": " ".join(verdict(comparison)),
-        "difference_s": found and {k: v if np.isfinite(v) else None for k, v in vars(found).items()},
+        "difference_s": found
+        and {k: v if np.isfinite(v) else None for k, v in vars(found).items()},
         "relative_difference": found and found.mean / comparison.movement_s,
         "curve_distance": distance and asdict(distance),
         "divergence": place and asdict(place),

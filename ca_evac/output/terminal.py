@@ -20,7 +20,9 @@ _MOST_EXITS, _MOST_FINDINGS = 8, 8
 
 def run_text(result: Result, queues: Sequence[Queue] = (), folder: Path | None = None) -> str:
     time, hand = result.evacuation_time, hand_calculation(result.setup, result.runs)
-    figures = [(n, f"{s:,.1f} s", f" {how}") for n, s, how in wording.statistics(time)] if time else []
+    figures = (
+        [(n, f"{s:,.1f} s", f" {how}") for n, s, how in wording.statistics(time)] if time else []
+    )
     exits = [
         (use.name, f"{use.width_m:.2f} m", f"{use.people:,.1f}", f"{use.flow_per_s:.2f}")
         for use in (result.exits[k] for k in _busiest(result))
@@ -59,7 +61,13 @@ def comparison_text(comparison: Comparison, folder: Path | None = None) -> str:
         times.append(("Togawa, by hand", f"{hand.togawa.time_s:,.1f} s", "", ""))
         notes = [f"The SFPE figure is set by {wording.control(hand.sfpe)}.", *hand.beyond]
     exits = [("Exit", "People CA", "SFM", "Persons/s CA", "SFM")] + [
-        (a.name, f"{a.people:,.1f}", f"{b.people:,.1f}", f"{a.flow_per_s:.2f}", f"{b.flow_per_s:.2f}")
+        (
+            a.name,
+            f"{a.people:,.1f}",
+            f"{b.people:,.1f}",
+            f"{a.flow_per_s:.2f}",
+            f"{b.flow_per_s:.2f}",
+        )
         for a, b in ((ca.exits[k], sfm.exits[k]) for k in _busiest(ca))
     ]
     scope = (
@@ -102,7 +110,11 @@ def _wrapped(paragraphs: Iterable[str], indent: str = "") -> Iterator[str]:
     width = max(40, shutil.get_terminal_size((120, 24)).columns)
     for text in paragraphs:
         yield from textwrap.wrap(
-            printable(text), width, initial_indent=indent, subsequent_indent=indent + "  "
+            printable(text),
+            width,
+            initial_indent=indent,
+            subsequent_indent=indent + "  ",
+            break_on_hyphens=False,
         )
 
 

@@ -105,7 +105,12 @@ class Comparison:
 
 
 def compare(
-    source: Source, *, jobs: int | None = None, progress: Progress | None = None, scheduler: str | None = None, **settings: Any
+    source: Source,
+    *,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    scheduler: str | None = None,
+    **settings: Any,
 ) -> Comparison:
     """Evacuate with both models, each as often as the social force model runs by default.
 

@@ -32,7 +32,9 @@ def level_of_service_map(
     width_in: float = WIDE_IN,
 ) -> Figure:
     """Fruin's levels for walkways, with numbered pins. Floor that nobody trod stays bare."""
-    labels = [f"{level}: {text}" for level, text in zip("ABCDEF", _ranges(FRUIN_WALKWAY), strict=True)]
+    labels = [
+        f"{level}: {text}" for level, text in zip("ABCDEF", _ranges(FRUIN_WALKWAY), strict=True)
+    ]
     values = np.where(density > 0, density, np.nan)
     figure = _classes(plan, values, FRUIN_WALKWAY, _LEVELS, labels, pins, width_in)
     if stayed_at is not None and len(stayed_at):
@@ -63,7 +65,9 @@ def _classes(
 ) -> Figure:
     wide = width_in >= WIDE_IN
     figure, placed = panels(plan, width_in, key_in=0.3 if wide else 0.5)
-    scale = ScalarMappable(BoundaryNorm(steps, len(colours), extend="both"), ListedColormap(colours))
+    scale = ScalarMappable(
+        BoundaryNorm(steps, len(colours), extend="both"), ListedColormap(colours)
+    )
     for ax, sheet in placed:
         paint_cells(ax, plan, values, scale, sheet)
         for number, at in enumerate(pins, 1):

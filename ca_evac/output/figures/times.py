@@ -43,8 +43,16 @@ def spread_of_times(results: Mapping[str, Result]) -> Figure:
     edges = np.histogram_bin_edges(both, bins, (both.min() - 0.05, both.max() + 0.05))
     counts = [np.histogram(values, edges)[0] for values in times]
     for name, count, colour, hatch in zip(results, counts, _COLOURS, ("", "///"), strict=False):
-        look = {"fc": (colour, 0.35), "ec": colour, "lw": 1, "hatch": hatch}
-        ax.stairs(count, edges, fill=True, label=plain(name), **look)
+        ax.stairs(
+            count,
+            edges,
+            fill=True,
+            label=plain(name),
+            fc=(colour, 0.35),
+            ec=colour,
+            lw=1,
+            hatch=hatch,
+        )
     top = 1.25 * max(count.max() for count in counts)
     ax.set_ylim(0, top)
     ax.ticklabel_format(axis="x", useOffset=False)
