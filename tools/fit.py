@@ -17,15 +17,15 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from ca_evac.engines import Setup, simulate
-from ca_evac.scenario.sketch import passage, room
+from ca_evac.scenario.sketch import Sketch, passage, room
 from ca_evac.studies.preparation import inspect, set_up
 from ca_evac.verification import data, measures
 
 FITTED = {
     ("ca", "design"): ("time_gap", "lane"),
     ("ca", "lab"): ("time_gap", "lane", "edge"),
-    ("sfm", "design"): ("time_gap", "lane"),
-    ("sfm", "lab"): ("time_gap", "lane", "strength"),
+    ("sfm", "design"): ("time_gap", "lane", "from_behind"),
+    ("sfm", "lab"): ("time_gap", "lane", "funnel_gap", "from_behind"),
 }
 RUNS = {"ca": 12, "sfm": 3}
 FLOW_TOLERANCE, SPEED_TOLERANCE = 0.06, 0.15  # a part of the flow; m/s
@@ -67,6 +67,9 @@ def targets(model: str, calibration: str, folder: Path) -> Iterator[Target]:
             for length in (0.1, 5):
                 sketch, label = passage(width, length, 10, 10), f"{width} m, {length} m long"
                 yield door(label, sketch, 120, per_metre * width, 0.1)
+        for width in (1.2, 2.4):
+            sketch = Sketch(((0, 0, 24, 4),), ((24 - width, -0.2, 24, 0),), ((0, 0, 16, 4),))
+            yield door(f"side exit {width} m", sketch, 150, per_metre * width, 0.1)
         for density in np.array([0.5, 1, 1.5, 2, 3, 4, 5]):
             yield lane(7, density, data.weidmann(density))
     else:

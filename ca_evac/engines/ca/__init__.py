@@ -51,6 +51,7 @@ class Automata:
             chance=crowd.chance.copy(),
             mixed=bool(len(self.routes.each) > 1 or np.ptp(people.start_time) > 0),
         )
+        step.place(automaton)
         return Running(automaton)
 
 

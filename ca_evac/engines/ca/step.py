@@ -319,12 +319,15 @@ def _tick(a: Automaton) -> None:
 
 
 @kernel
+def place(a: Automaton) -> None:
+    for i in range(len(a.walkers.cell)):
+        cell = a.walkers.cell[i]
+        a.cells.occupant[cell], a.cells.open_at[cell] = i, math.inf
+        _pause(a, i, a.walkers.clock[i])
+
+
+@kernel
 def advance(a: Automaton, until_tick: int) -> None:
-    if a.timetable.now[0] < 0:
-        for i in range(len(a.walkers.cell)):
-            cell = a.walkers.cell[i]
-            a.cells.occupant[cell], a.cells.open_at[cell] = i, math.inf
-            _pause(a, i, a.walkers.clock[i])
     while a.timetable.now[0] + 1 < until_tick:
         a.timetable.now[0] += 1
         _tick(a)

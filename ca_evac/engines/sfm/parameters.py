@@ -32,16 +32,17 @@ class Parameters(NamedTuple):
 _WALKING = Parameters(
     radius=0.18,
     radius_spread=0.0,
-    strength=130.0,
-    wall_strength=100.0,
-    stiffness=1500.0,
+    relaxation=0.25,
+    strength=260.0,
+    wall_strength=200.0,
+    stiffness=2000.0,
     sliding=3000.0,
     reach=3.0,
     time_step=0.1,
 )
 
 CALIBRATIONS = {
-    "design": _WALKING._replace(time_gap=0.66, lane=0.9, from_behind=0.5),
-    "lab": _WALKING._replace(time_gap=0.7, funnel_gap=0.44, lane=0.54, headroom=0.4, from_behind=0.75),
+    "design": _WALKING._replace(time_gap=0.76, funnel_gap=1.1, lane=0.93, from_behind=0.47),
+    "lab": _WALKING._replace(time_gap=0.64, funnel_gap=0.58, lane=0.61, from_behind=0.56, headroom=0.4),
     "paper": Parameters(),
 }

@@ -84,9 +84,9 @@ def _move_with_care(w: World, i: int, time: float) -> None:
 
 @rule
 def _move(w: World, block: int, time: float) -> None:
-    """m dv/dt = m (v0 e - v) / tau + forces, with the first term solved exactly."""
+    """m dv/dt = m (v0 e - v) / tau + forces, the first term implicit: its lag is tau at any step."""
     v, p, dt = w.bodies.values, w.parameters, F(w.step_s)
-    kept, drift = F(math.exp(-w.step_s / p.relaxation)), F(p.relaxation / MASS)
+    kept, drift = F(p.relaxation / (p.relaxation + w.step_s)), F(p.relaxation / MASS)
     for i in range(np.uint32(block * BLOCK), np.uint32(min((block + 1) * BLOCK, w.bodies.used[0]))):
         vx = kept * v[VX, i] + (F(1) - kept) * (v[WISH_X, i] + drift * v[FORCE_X, i])
         vy = kept * v[VY, i] + (F(1) - kept) * (v[WISH_Y, i] + drift * v[FORCE_Y, i])

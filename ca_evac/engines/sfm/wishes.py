@@ -41,13 +41,16 @@ from ca_evac.plan.lattice import CELL_M
 
 F = np.float32
 # Headings to choose from: straight on, then to the right before the left.
-_COS = tuple(F(math.cos(turn)) for turn in (0, -0.4, 0.4, -0.9, 0.9))
-_SIN = tuple(F(math.sin(turn)) for turn in (0, -0.4, 0.4, -0.9, 0.9))
+_TURNS = (0, -0.5, 0.5, -1.15, 1.15)
+_COS = tuple(F(math.cos(turn)) for turn in _TURNS)
+_SIN = tuple(F(math.sin(turn)) for turn in _TURNS)
+_WORTH = tuple(F(math.sqrt(cos)) for cos in _COS)  # above the gain: it also leads round the queue
 _TRAIL, _RELATION = SUMS + 5, SUMS + 6  # rows of the bench, after one for each heading
 _USUAL_SPEED = 1.34
 _SPURT = 0.6  # m/s: the most that a pace is raised by at one look
 _GROWTH = 0.05  # m/s at which bodies that start too close together reach their size
-_SWERVE_M = 0.95  # of free floor that a swerve needs
+_SWERVE_M = 0.65  # of free floor that a swerve needs
+_SIDESTEP = 0.4  # m/s at which one can always step off a trail
 _KEEP_RIGHT_M = 0.1
 
 
@@ -100,7 +103,7 @@ def _follow(p: Parameters, bench: Floats, relations: Ints) -> None:
         pace = max(pace, creep if passing else F(0))
         pace = never if relation == BEHIND else pace
 
-        # Nobody treads on the trail of the one ahead, whichever way they turn.
+        # Nobody gains on the one whose trail they are on, whichever way they turn.
         ux = bench[at(OTHER + VX, i)] + F(0.1) * bench[at(OTHER + WAY_X, i)]
         uy = bench[at(OTHER + VY, i)] + F(0.1) * bench[at(OTHER + WAY_Y, i)]
         aside = (dx * uy - dy * ux) * (dx * uy - dy * ux) * per_lane / (ux * ux + uy * uy + F(1e-9))
@@ -128,12 +131,13 @@ def _choose_heading(w: World, i: int, column: int, bench: Floats) -> None:
     ex, ey, clear = v[WAY_X, i], v[WAY_Y, i], v[CLEARANCE, i]
     best, chosen = bench[at(SUMS, column)], 0
     for k in range(1, 5):
-        gain = bench[at(SUMS + k, column)] * _COS[k]
+        gain = bench[at(SUMS + k, column)] * _WORTH[k]
         if clear < _SWERVE_M and gain > best:
             hx, hy = ex * _COS[k] - ey * _SIN[k], ey * _COS[k] + ex * _SIN[k]
             gain *= in_sight(w.terrain, v[X, i], v[Y, i], _SWERVE_M * hx, _SWERVE_M * hy, clear)
         chosen, best = k if gain > best else chosen, max(gain, best)
-    v[PACE, i] = pace = min(bench[at(SUMS + chosen, column)], bench[at(_TRAIL, column)])
+    off_trail = bench[at(_TRAIL, column)] / _COS[chosen] + F(_SIDESTEP) * abs(_SIN[chosen])
+    v[PACE, i] = pace = min(bench[at(SUMS + chosen, column)], off_trail)
     v[WISH_X, i] = pace * (ex * _COS[chosen] - ey * _SIN[chosen])
     v[WISH_Y, i] = pace * (ey * _COS[chosen] + ex * _SIN[chosen])
 

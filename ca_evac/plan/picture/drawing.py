@@ -45,6 +45,8 @@ class Drawing:
     preview: NDArray[np.uint8]  # RGB of the same rectangle, at most 2,000 pixels a side
     unused_colours: tuple[UnusedColour, ...]  # largest first
     sha256: str  # of the file
+    # Pixels that are WALL only because they close a drawn door to the outside, from jamb to jamb.
+    shut: NDArray[np.bool_] | None = None
 
     @property
     def bounds_m(self) -> tuple[float, float, float, float]:

@@ -8,7 +8,9 @@ from ca_evac.plan.picture.drawing import Frame
 from ca_evac.plan.picture.files import PDF_DPI, Picture
 from ca_evac.scenario import Reading
 
-FINE_PIXEL_M = 0.025  # finer pictures are reduced to about this
+FINE_PIXEL_M = 0.025  # finer pictures are reduced to at most this
+HANDY_PIXELS = 16_000_000  # a raster that would still be larger is reduced further,
+COARSE_PIXEL_M = 0.051  # but not past this
 MAX_PIXEL_M = 2.0
 MIN_ACROSS_M = 1.0
 MAX_EXTENT_M2 = 640_000
@@ -60,8 +62,16 @@ def window(reading: Reading, picture: Picture) -> Window:
             f"{where}, the plan covers {x:,.0f} m by {y:,.0f} m; the limit is "
             f"{MAX_EXTENT_M2:,} m2. {_CHECK}. If it is right, cut the picture down."
         )
-    factor = max(1, math.floor(FINE_PIXEL_M / frame.scale + 1e-9))
+    factor = _factor(frame.scale, (right - left) * (bottom - top))
     return Window(frame, left, top, right, bottom, factor)
+
+
+def _factor(scale: float, pixels: int) -> int:
+    def within(pixel_m: float) -> int:
+        return max(1, math.floor(pixel_m / scale + 1e-9))
+
+    to_be_handy = math.ceil(math.sqrt(pixels / HANDY_PIXELS))
+    return max(within(FINE_PIXEL_M), min(to_be_handy, within(COARSE_PIXEL_M)))
 
 
 def _scale(reading: Reading, picture: Picture) -> float:
