@@ -20,7 +20,7 @@ def numbers(values: Floats | Ints, decimals: int = 0) -> Column:
     known = ~np.isnan(values)
     scaled = np.rint(np.where(known, values, 0).astype(float) * 10**decimals)
     rest = np.abs(scaled).astype(np.min_scalar_type(int(np.abs(scaled).max(initial=0))))
-    lines = []
+    lines: list[Column] = []
     while len(lines) <= decimals or rest.any():
         shown = known if len(lines) <= decimals else rest > 0
         higher = rest // 10

@@ -144,7 +144,7 @@ def verdict(comparison: Comparison) -> list[str]:
     else:
         lines = [opening, f"{size} ({interval}){'' if found.detectable else ', which is noise'}."]
     if place := comparison.divergence:
-        later = "" if place.later_s is None else f", {place.later_s:+,.1f} s against the other"
+        later = f", {place.later_s:,.1f} s after the other" if (place.later_s or 0) > 0 else ""
         lines.append(f"The {MODELS[place.slower]} finishes at {place.last_exit.text}{later}.")
         lines.append(
             f"It falls behind most at {place.queue.text}, where its queue costs "

@@ -56,7 +56,7 @@ def _people(path: Path, names: set[str]) -> NDArray[np.void]:
     in_cell = {"": ""} | {f"'{name}": name for name in names} | {name: name for name in names}
     with path.open(encoding="utf-8-sig") as file:
         header = file.readline().rstrip("\n").split(",")
-        converters: dict[int, Any] = {
+        converters: dict[int | str, Any] = {
             header.index("exit"): in_cell.__getitem__,
             header.index("exit_time_s"): lambda cell: float(cell or "nan"),
         }

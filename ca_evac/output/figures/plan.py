@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+import shapely
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
@@ -20,14 +21,14 @@ from ca_evac.output.figures import style
 from ca_evac.output.figures.style import BLUE, GREEN, GREY, INK, PURPLE, RED, TEXT_PT, plain
 from ca_evac.output.figures.views import View, bounds, panels, rgba
 from ca_evac.plan import Ground, Plan, Sheet
-from ca_evac.plan.lattice import cells_at, lattice
+from ca_evac.plan.lattice import CELL_M, cells_at, lattice
 from ca_evac.routing import Routes
 
 _WALL, _START, _CUT_OFF, _OUTDOORS, _VOID = "#39434e", "#b9dff6", "#f6c977", "#e6ebe4", "#c3c9d0"
 # By `Ground`.
 _PLAIN = rgba("white", "white", style.PALE, "#f3f5f3", _VOID, GREEN)
 _TINTED = rgba("white", "white", _CUT_OFF, _OUTDOORS, _VOID, GREEN, _START)
-_MOST_LABELS, _MOST_COLOURS = 40, 5
+_MOST_LABELS, _MOST_COLOURS = 80, 5
 _LONGEST_STEP_M = 1.5  # a longer one is a stair's link between two sheets
 
 
@@ -55,17 +56,19 @@ def pin(ax: Axes, at: XY, text: str, colour: str = INK) -> None:
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     if left <= at[0] <= right and bottom <= at[1] <= top:
         inward = np.where(np.less(at, ((left + right) / 2, (bottom + top) / 2)), 15, -15)
+        ax.plot(*at, "o", ms=4, mfc="white", mec=colour, zorder=7)
         ax.annotate(
             text,
             at,
             tuple(inward),
             textcoords="offset points",
             fontsize=TEXT_PT - 1,
-            color="white",
+            color=colour,
+            weight="bold",
             ha="center",
             va="center",
             zorder=6,
-            bbox={"boxstyle": "circle,pad=0.25", "fc": colour, "ec": "white", "lw": 0.8},
+            bbox={"boxstyle": "circle,pad=0.25", "fc": "white", "ec": colour, "lw": 1.2},
             arrowprops={"arrowstyle": "-", "color": colour, "shrinkB": 0, "patchA": None},
         )
 
@@ -85,13 +88,22 @@ def plan_as_read(plan: Plan, findings: Sequence[Finding], routes: Routes) -> Fig
             at = np.add(unused.at_m, sheet.offset_m)
             ax.plot(*at, "D", mfc=unused.colour, mec=INK, ms=6, zorder=5)
         if walk:
-            jump = np.append(False, np.hypot(np.diff(walk.x), np.diff(walk.y)) > _LONGEST_STEP_M)
-            ax.plot(np.where(jump, np.nan, walk.x), walk.y, "o--", markevery=[0], c=BLUE, ms=4)
+            _draw_walk(ax, walk)
         for number, finding in enumerate(findings[:_MOST_LABELS], 1):
             if finding.at:
                 pin(ax, finding.at, str(number), GREY if finding.level == "note" else RED)
     style.key_below(figure, key, 5)
     return figure
+
+
+def _draw_walk(ax: Axes, walk: Walk) -> None:
+    """Without the lattice's zigzag."""
+    points = np.column_stack([walk.x, walk.y])
+    jumps = np.flatnonzero(np.hypot(*np.diff(points, axis=0).T) > _LONGEST_STEP_M) + 1
+    legs = [shapely.LineString(leg) for leg in np.split(points, jumps) if len(leg) > 1]
+    for leg in shapely.simplify(legs, 0.8 * CELL_M):
+        ax.plot(*leg.xy, "--", c=BLUE)
+    ax.plot(*points[0], "o", c=BLUE, ms=4)
 
 
 def _cells_under(plan: Plan, view: View) -> Ints:

@@ -18,8 +18,9 @@ from ca_evac.plan import Plan, Sheet
 Bounds = tuple[float, float, float, float]  # left, bottom, right, top, in metres on the plan
 Rgba = NDArray[np.uint8]
 
-_LEFT_IN, _BELOW_IN, _RIGHT_IN, _TITLE_IN = 0.5, 0.3, 0.15, 0.25
-_TALLEST_IN, _TALLEST_OF_MANY_IN = 6.4, 11.0
+_LEFT_IN, _BELOW_IN, _RIGHT_IN, _TITLE_IN = 0.5, 0.3, 0.3, 0.25
+_MOST_IN_PER_M = 0.5
+_TALLEST_IN, _TALLEST_OF_MANY_IN = 6.0, 11.0
 
 
 def bounds(plan: Plan, sheet: Sheet | None = None) -> Bounds:
@@ -42,7 +43,7 @@ def panels(
 
     def inches_per_m(columns: int) -> float:
         wide = (width_in / columns - _LEFT_IN - _RIGHT_IN) / across
-        return min(wide, tallest / math.ceil(count / columns) / up)
+        return min(wide, _MOST_IN_PER_M, tallest / math.ceil(count / columns) / up)
 
     columns = max(range(1, count + 1), key=inches_per_m)
     scale, rows = inches_per_m(columns), math.ceil(count / columns)

@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+import ca_evac
+from ca_evac.analysis.crowding import CrowdingRecorder, level_of_service
+from ca_evac.engines import People
+from ca_evac.plan import read_plan
+from ca_evac.plan.lattice import lattice
+from ca_evac.scenario.sketch import Sketch
+
+TWO_ROOMS = Sketch(((0, 0, 10, 10), (10.1, 0, 20, 10)), ((4, -0.2, 5, 0), (14, -0.2, 15, 0)))
+
+
+def record(plan, density, gain_m_s=0.0, start_time=0.0):
+    """Ten seconds of people spread evenly over the left room, who can walk at 1 m/s."""
+    count = round(100 * density)
+    k = np.arange(count)
+    x, y = np.float32([(k + 0.5) / count, (k * 0.6180339887 + 0.3) % 1]) * 10
+    left, bottom = TWO_ROOMS.place(0, 0)
+    ones, recorder = np.ones(count, np.float32), CrowdingRecorder(plan)
+    for time in range(11):
+        state = ones, start_time * ones, 0 * k, 0 * k - 1, np.nan * ones, x + left, y + bottom
+        recorder.sample(time, People(*state, to_go=ones * (50 - gain_m_s * time)))
+    return recorder.result()
+
+
+@pytest.fixture
+def plan(draw):
+    return read_plan(ca_evac.load(**draw(TWO_ROOMS)).floor)
+
+
+@pytest.mark.parametrize("density", [1.5, 3, 5])
+def test_a_known_density_is_measured_and_stays_behind_its_wall(plan, density):
+    crowding, left = record(plan, density), lattice(plan).x < TWO_ROOMS.place(10.05, 0)[0]
+    assert np.median(crowding.peak_density[left]) == pytest.approx(density, rel=0.05)
+    assert not crowding.peak_density[~left].any()
+    assert crowding.congested_m2(plan) == pytest.approx(100 * (density > 4), abs=5)
+
+
+@pytest.mark.parametrize(("gain", "start", "lost"), [(0, 0, 10), (0.5, 0, 5), (1, 0, 0), (0, 60, 0)])
+def test_time_is_lost_by_walking_slowly_but_not_by_waiting_to_start(plan, gain, start, lost):
+    assert record(plan, 1, gain, start).lost_s.sum() == pytest.approx(100 * lost, abs=1)
+
+
+def test_fruins_levels():
+    assert "".join(map(level_of_service, (0.3, 0.31, 0.5, 1, 2, 2.2))) == "ABCDEF"
