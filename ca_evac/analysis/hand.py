@@ -18,7 +18,7 @@ SFPE_FLOW, TOGAWA_FLOW = 1.30, 1.3  # persons/(m s), of effective and of clear w
 DOOR_LAYER_M, CORRIDOR_LAYER_M = 0.15, 0.20  # unused on each side
 _LEAST_EFFECTIVE_M = 0.2
 _NARROW_M = 0.6
-_CLOSE_SECOND = 0.85
+_FEW, _CLOSE = 5, 0.85
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,12 @@ def hand_calculation(setup: Setup, runs: Sequence[Run]) -> HandCalculation:
 
 def _estimate(flows: Traffic, capacity: Floats) -> Estimate:
     times = flows.first_s + flows.people / capacity
-    k = int(times.argmax())
+    queues = flows.people > 1
+    k = int(np.where(queues, times, 0).argmax() if queues.any() else flows.people.argmax())
+    queue_s = float(times[k] * queues[k])
     return Estimate(
-        time_s=max(float(times[k]), flows.last_s),
-        controlled_by="queue" if times[k] >= flows.last_s else "walk",
+        time_s=max(queue_s, flows.last_s),
+        controlled_by="queue" if queue_s > flows.last_s else "walk",
         place=flows.place(k),
         people=float(flows.people[k]),
         capacity_per_s=float(capacity[k]),
@@ -86,7 +88,7 @@ def _beyond(setup: Setup, run: Run, sfpe: Estimate, flows: Traffic) -> Iterator[
         yield "Everyone is sent by one set of shortest ways, whatever their choice of exit."
     if np.ptp(run.start_time) > 0:
         yield "People start at different times, and the methods see only the first and the last."
-    elif sfpe.people > 5 and _CLOSE_SECOND < queue_s / flows.last_s < 1 / _CLOSE_SECOND:
+    elif sfpe.people > _FEW and min(both := (queue_s, flows.last_s)) > _CLOSE * max(both):
         yield "The queue and the longest walk take about as long; together they can take longer."
     if run.speed.mean() > 1.5 * SFPE_SPEED:
         yield "These people run, and the methods are for people who walk."

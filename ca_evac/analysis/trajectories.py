@@ -9,6 +9,8 @@ from ca_evac.engines import FRAME_S, People
 from ca_evac.plan import Plan
 
 _BEYOND_M = (0.03, 0.06)  # past the threshold, in the two frames after leaving
+_MOST_SHORT_M = 0.15  # the raster lets people leave a little before the threshold
+_OFF_LINE_M = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +41,27 @@ class TrajectoryRecorder:
         frame = np.arange(len(self.rows), dtype=np.int32).repeat([len(row[0]) for row in self.rows])
         out = np.flatnonzero(self.people.exit >= 0).astype(np.int32)
         frames = np.bincount(person, minlength=len(self.people.x))[out].astype(np.int32)
-        outward = np.array([exit_.outward for exit_ in self.plan.exits], np.float32)
-        in_wall = np.array([not exit_.free_standing for exit_ in self.plan.exits])
-        dx, dy = (outward * in_wall[:, None])[self.people.exit[out]].T
+        self._keep_off_thresholds(person, x, y)
+        end_x, end_y = self.people.x[out], self.people.y[out]
+        past, dx, dy = self._past_threshold(out, end_x, end_y)
+        short = (-past).clip(0, _MOST_SHORT_M)
         person = np.concatenate([person, out, out])
         frame = np.concatenate([frame, frames, frames + 1])
-        x = np.concatenate([x, *(self.people.x[out] + dx * step for step in _BEYOND_M)])
-        y = np.concatenate([y, *(self.people.y[out] + dy * step for step in _BEYOND_M)])
+        x = np.concatenate([x, *(end_x + dx * (short + step) for step in _BEYOND_M)])
+        y = np.concatenate([y, *(end_y + dy * (short + step) for step in _BEYOND_M)])
         order = np.argsort(person, kind="stable")
         rate = round(1 / (self.period * FRAME_S), 6)
         return Trajectories(rate, person[order], frame[order], x[order], y[order])
+
+    def _past_threshold(self, who: Ints, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+        """How far beyond their exits people are, and the way out; 0 without an exit in a wall."""
+        doors = [(0,) * 4 if e.free_standing else (*e.centre, *e.outward) for e in self.plan.exits]
+        x0, y0, dx, dy = np.array([*doors, (0,) * 4], np.float32).T[:, self.people.exit[who]]
+        return (x - x0) * dx + (y - y0) * dy, dx, dy
+
+    def _keep_off_thresholds(self, who: Ints, x: Floats, y: Floats) -> None:
+        """PedPy misses someone who, rounded to millimetres, stands exactly on its line."""
+        past, dx, dy = self._past_threshold(who, x, y)
+        near = np.abs(past) < _OFF_LINE_M
+        x[near] -= dx[near] * (past[near] + _OFF_LINE_M)
+        y[near] -= dy[near] * (past[near] + _OFF_LINE_M)

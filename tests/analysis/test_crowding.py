@@ -37,7 +37,9 @@ def test_a_known_density_is_measured_and_stays_behind_its_wall(plan, density):
     assert crowding.congested_m2(plan) == pytest.approx(100 * (density > 4), abs=5)
 
 
-@pytest.mark.parametrize(("gain", "start", "lost"), [(0, 0, 10), (0.5, 0, 5), (1, 0, 0), (0, 60, 0)])
+@pytest.mark.parametrize(
+    ("gain", "start", "lost"), [(0, 0, 10), (0.5, 0, 5), (1, 0, 0), (0, 60, 0)]
+)
 def test_time_is_lost_by_walking_slowly_but_not_by_waiting_to_start(plan, gain, start, lost):
     assert record(plan, 1, gain, start).lost_s.sum() == pytest.approx(100 * lost, abs=1)
 

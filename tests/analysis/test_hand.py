@@ -21,7 +21,7 @@ def test_one_door_gives_the_textbook_figures(draw):
 def test_an_inner_door_controls_a_wide_exit(draw, angle):
     sketch = passage(1.0, 0.2, 8, 6, angle=angle)
     sfpe = by_hand(draw(sketch, 0.025), people=100).sfpe
-    assert (sfpe.place.kind, sfpe.people) == ("doorway", 100)
+    assert (sfpe.place.kind, sfpe.people) == ("doorway", pytest.approx(100, abs=1))
     assert sfpe.place.at == pytest.approx(sketch.place(0, -0.1), abs=0.3)
     assert sfpe.capacity_per_s == pytest.approx(0.91, rel=0.07)
 

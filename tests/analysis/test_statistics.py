@@ -8,7 +8,9 @@ from ca_evac.analysis.statistics import difference, spread
 def test_the_mean_and_the_difference_have_students_intervals():
     a, b = np.random.default_rng(1).normal(100, 5, (2, 30))
     one, paired = spread(a), difference(a, b)
-    assert (one.mean_low, one.mean_high) == pytest.approx(stats.ttest_1samp(a, 0).confidence_interval())
+    assert (one.mean_low, one.mean_high) == pytest.approx(
+        stats.ttest_1samp(a, 0).confidence_interval()
+    )
     assert (paired.low, paired.high) == pytest.approx(stats.ttest_rel(b, a).confidence_interval())
 
 

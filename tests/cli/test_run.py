@@ -34,7 +34,9 @@ def test_the_answer_comes_first_and_the_files_last(call):
     assert text.endswith("Results: plan0-results\n")
 
 
-@pytest.mark.parametrize(("command", "key"), [("run", "evacuation_time_s"), ("compare", "difference_s")])
+@pytest.mark.parametrize(
+    ("command", "key"), [("run", "evacuation_time_s"), ("compare", "difference_s")]
+)
 def test_json_is_the_summary_alone(call, tmp_path, command, key):
     printed = call(command, "--json")
     assert (printed.exit_code, "mean" in json.loads(printed.stdout)[key]) == (0, True)

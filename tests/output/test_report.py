@@ -48,7 +48,7 @@ def test_no_time_is_given_if_someone_stays_inside(draw, tmp_path, sketch, limit,
     result = ca_evac.run(**draw(sketch), people=30, runs=2, time_limit=limit)
     for text in (page(result, tmp_path / "out"), " ".join(run_text(result).split())):
         assert re.search(rf"\d+ people near pixel \(\d+, \d+\) \(run \d, id .*?\), {why}", text)
-        assert not re.search("Movement time|95th|SFPE", re.sub("base64,[^\"]*", "", text))
+        assert not re.search("Movement time|95th|SFPE", re.sub('base64,[^"]*', "", text))
 
 
 @pytest.mark.parametrize("name", ['=1+1,"<i>$\\x$ [b]出口', "@a\x1b[2J\nb"])

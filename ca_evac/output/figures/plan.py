@@ -1,5 +1,6 @@
 """The plan in figures. Whatever the ticks say, one draws on these axes in the plan's metres."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -29,6 +30,7 @@ _WALL, _START, _CUT_OFF, _OUTDOORS, _VOID = "#39434e", "#b9dff6", "#f6c977", "#e
 _PLAIN = rgba("white", "white", style.PALE, "#f3f5f3", _VOID, GREEN)
 _TINTED = rgba("white", "white", _CUT_OFF, _OUTDOORS, _VOID, GREEN, _START)
 _MOST_LABELS, _MOST_COLOURS = 80, 5
+_KEY_COLUMNS = 5
 _LONGEST_STEP_M = 1.5  # a longer one is a stair's link between two sheets
 
 
@@ -77,7 +79,8 @@ def plan_as_read(plan: Plan, findings: Sequence[Finding], routes: Routes) -> Fig
     """What was understood, over the faded original. Findings are numbered from 1, in order."""
     walk = longest_walk(plan, routes)
     key = _key(plan, walk)
-    figure, placed = panels(plan, key_in=0.1 + 0.2 * -(-len(key) // 5))
+    key_rows = math.ceil(len(key) / _KEY_COLUMNS)
+    figure, placed = panels(plan, key_in=0.1 + 0.2 * key_rows)
     for ax, sheet in placed:
         view = View.of(ax, bounds(plan, sheet))
         view.show(ax, _over_original(plan, sheet, view))
@@ -92,7 +95,7 @@ def plan_as_read(plan: Plan, findings: Sequence[Finding], routes: Routes) -> Fig
         for number, finding in enumerate(findings[:_MOST_LABELS], 1):
             if finding.at:
                 pin(ax, finding.at, str(number), GREY if finding.level == "note" else RED)
-    style.key_below(figure, key, 5)
+    style.key_below(figure, key, math.ceil(len(key) / key_rows))
     return figure
 
 
