@@ -55,7 +55,8 @@ def test_no_time_is_given_if_someone_stays_inside(draw, tmp_path, sketch, limit,
 def test_names_stay_text(draw, tmp_path, name):
     exits = [{"name": name, "at": (80, 122)}]
     result = ca_evac.run(**draw(room(6, 5, 1)), people=40, runs=2, name=name, exits=exits)
-    assert "<i>" not in page(result, folder := tmp_path / "out")
+    folder = tmp_path / "out"
+    assert "<i>" not in page(result, folder)
     with (folder / "people.csv").open(encoding="utf-8", newline="") as file:
         assert {row["exit"] for row in csv.DictReader(file)} == {f"'{name}"}
     assert set(load_results(folder).people["exit"].flat) == {name}
