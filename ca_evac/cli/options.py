@@ -29,6 +29,17 @@ AsJson = Annotated[
     bool, typer.Option("--json", help="Print the summary alone; write files only with --out.")
 ]
 NoReport = Annotated[bool, typer.Option("--no-report", help="Leave out the HTML and the figures.")]
+Precision = Annotated[
+    float | None,
+    typer.Option(
+        metavar="PERCENT",
+        help="Add runs until an interval is within this of the time. Default: 0.5.",
+    ),
+]
+MaxRuns = Annotated[
+    int | None,
+    typer.Option(metavar="R", help="The most runs of a variant. Default: by model and crowd."),
+]
 
 # Scenario keys, each with its placeholder (None for a switch) and its help. The scenario checks
 # the values, so options, files and Python get the same messages.
@@ -70,13 +81,24 @@ def with_scenario_options(command: Command) -> Command:
             )
         )
 
+    def settings(**values: Any) -> Settings:
+        return {key: value for key, value in values.items() if value not in (None, False, [])}
+
+    return gathering(command, "settings", shared, settings)
+
+
+def gathering(
+    command: Command, keyword: str, shared: list[inspect.Parameter], gather: Callable[..., Any]
+) -> Command:
+    """A command with the `shared` options in the place of `keyword`, which gets them gathered."""
+
     @functools.wraps(command)
     def gathered(**given: Any) -> None:
-        values = {key: given.pop(key) for key in _SCENARIO_KEYS}
-        command(**given, settings={k: v for k, v in values.items() if v not in (None, False, [])})
+        values = {option.name: given.pop(option.name) for option in shared}
+        command(**given, **{keyword: gather(**values)})
 
     own = inspect.signature(command).parameters.values()
-    parameters = [new for old in own for new in (shared if old.name == "settings" else [old])]
+    parameters = [new for old in own for new in (shared if old.name == keyword else [old])]
     gathered.__dict__["__signature__"] = inspect.Signature(parameters)
     gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return gathered

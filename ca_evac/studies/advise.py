@@ -73,6 +73,11 @@ class Proposal:
         ca, sfm = self.ca.difference_s, self.sfm.difference_s
         return -max(ca.mean, sfm.mean) if ca and sfm else None
 
+    def ties_with(self, other: "Proposal") -> bool:
+        """Whether their intervals overlap in both models."""
+        pairs = ((self.ca, other.ca), (self.sfm, other.sfm))
+        return all(mine.overlaps(theirs) for mine, theirs in pairs)
+
 
 @dataclass(frozen=True, eq=False)
 class Advice(Study):
@@ -185,4 +190,6 @@ def _apart(ranked: list[Candidate]) -> list[Candidate]:
 
 
 def _in_model(variant: Variant, model: Any) -> Variant:
-    return replace(variant, scenario=under(variant.scenario, model), base=under(variant.base, model))
+    return replace(
+        variant, scenario=under(variant.scenario, model), base=under(variant.base, model)
+    )

@@ -113,7 +113,9 @@ class Bench:
                 trial = trials[variant] = self._trial(variant, count, confidence)
                 if trial.before and trial.after:
                     times = (trial.before.time_s, trial.after.time_s)
-                    wanted[variant] = self.budget.runs_wanted(*times, limits[variant][1], confidence)
+                    wanted[variant] = self.budget.runs_wanted(
+                        *times, limits[variant][1], confidence
+                    )
                 if wanted[variant] == count:
                     del wanted[variant]
         return [trials[variant] for variant in variants]
@@ -187,7 +189,9 @@ class Bench:
 
     def _failure(self, variant: Variant) -> str | None:
         arm, base = self._arm(variant.scenario), self._arm(variant.base)
-        return variant.problem or base.refusal or arm.refusal or self._objection(variant, arm.layout)
+        return (
+            variant.problem or base.refusal or arm.refusal or self._objection(variant, arm.layout)
+        )
 
     def _trial(self, variant: Variant, count: int, confidence: float) -> Trial:
         if failure := self._failure(variant):

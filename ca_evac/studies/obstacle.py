@@ -184,7 +184,7 @@ def _variants(
 
 
 def _disagreements(panels: list[Panel]) -> Iterator[Disagreement]:
-    """Where the verdicts differ, and the two changes lie further apart than noise would put them."""
+    """Where the verdicts differ, and the changes lie further apart than noise would put them."""
     by_condition = {panel.condition: panel for panel in panels}
     pairs = [
         Disagreement(each, trial, other.trials[each])

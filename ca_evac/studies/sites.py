@@ -81,7 +81,7 @@ def _wall_faces(plan: Plan) -> Iterator[tuple[Floats, Floats]]:
 
 
 def _on_outer_wall(plan: Plan, ends: Floats, outward: Floats) -> bool:
-    """Whether the outdoors lies just behind a wall, or nothing but wall up to the picture's edge."""
+    """Whether the outdoors lies just behind a wall, or only wall up to the picture's edge."""
     near: XY = tuple(ends.mean(0) - outward * _APPROACH_M)
     points = np.linspace(ends[0], ends[1], 5)[:, None]
     before = points - np.arange(0.2, _APPROACH_M, plan.pitch)[:, None] * outward
@@ -105,7 +105,9 @@ def _cut(plan: Plan, jamb: Floats, way: Floats, length_m: float) -> shapely.Poly
     normal = np.array([-way[1], way[0]])
     steps = np.arange(2 * plan.pitch, length_m + _JAMB_M + plan.pitch, plan.pitch)
     across = np.arange(-THICKEST_WALL_M, THICKEST_WALL_M, plan.pitch / 2)
-    ground = ground_at(plan, jamb + steps[:, None, None] * way + across[:, None] * normal, tuple(jamb))
+    ground = ground_at(
+        plan, jamb + steps[:, None, None] * way + across[:, None] * normal, tuple(jamb)
+    )
     wall = is_wall(ground)
     layers, _ = ndimage.label(wall.any(0))
     layer = layers == layers[np.where(layers, abs(across), np.inf).argmin()]

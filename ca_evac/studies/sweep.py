@@ -99,11 +99,15 @@ def _varied(base: Scenario, plan: Plan, combination: dict[str, Any]) -> Variant:
     for path, value in zip(paths, combination.values(), strict=True):
         if path[0] == "exits" and len(path) > 2:
             try:
-                scenario = with_exit_changed(scenario, plan, ".".join(path[1:-1]), **{path[-1]: value})
+                scenario = with_exit_changed(
+                    scenario, plan, ".".join(path[1:-1]), **{path[-1]: value}
+                )
             except ValidationError as error:
                 raise InputError(f"{'.'.join(path[:-1])}: {explain(error, Exit)}") from None
         elif len(path) > 1:
-            scenario = scenario.replace(**{path[0]: _set(scenario.model_dump(), path, value)[path[0]]})
+            scenario = scenario.replace(
+                **{path[0]: _set(scenario.model_dump(), path, value)[path[0]]}
+            )
     # With the same crowd and only its exits changed, the floor must stay as it was.
     kept = scenario.floor.model_copy(update={"exits": base.exits}) == base.floor
     same = kept and (scenario.people, scenario.density) == (base.people, None)
@@ -135,7 +139,9 @@ def _set(tree: Any, path: Sequence[str], value: Any) -> Any:
     choices = list(tree) if isinstance(tree, dict) else []
     if isinstance(tree, list | tuple):
         for k, entry in enumerate(tree):
-            choices.append(isinstance(entry, dict) and entry.get("name") or str(k + 1))
+            choices.append((isinstance(entry, dict) and entry.get("name")) or str(k + 1))
             if step in (choices[-1], str(k + 1)):
                 return [*tree[:k], _set(entry, rest, value), *tree[k + 1 :]]
-    raise InputError(f"--vary: there is no {step!r} here. There is: {', '.join(choices) or 'nothing'}.")
+    raise InputError(
+        f"--vary: there is no {step!r} here. There is: {', '.join(choices) or 'nothing'}."
+    )

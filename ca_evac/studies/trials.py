@@ -114,6 +114,10 @@ class Trial:
         before, after = self.before.flow_per_s(exit_name), self.after.flow_per_s(exit_name)
         return _percent(difference(before, after, self.confidence), before)
 
+    def overlaps(self, other: "Trial") -> bool:
+        a, b = self.difference_s, other.difference_s
+        return bool(a and b and a.low <= b.high and b.low <= a.high)
+
     @property
     def verdict(self) -> Verdict:
         if not self.after:
