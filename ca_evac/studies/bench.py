@@ -19,7 +19,7 @@ from ca_evac.plan import Plan, read_plan
 from ca_evac.scenario import Scenario
 from ca_evac.store.fingerprint import code_digest, digest
 from ca_evac.store.journal import Journal
-from ca_evac.studies.budget import PRECISION_PERCENT, Budget, Stage
+from ca_evac.studies.budget import PRECISION_PERCENT, Budget, Stage, runs_wanted
 from ca_evac.studies.executor import Order, Progress, execute
 from ca_evac.studies.layout import Layout, fault
 from ca_evac.studies.preparation import inspect, set_up
@@ -74,7 +74,7 @@ class Bench:
         self._pictures = {s.scenario.picture: _pictures(s.plan) for s in self.setups}
         # A plan is shared by the variants with its geometry for as long as one of them lives.
         self._plans: WeakValueDictionary[Hashable, Plan] = WeakValueDictionary(
-            {setup.scenario.floor: setup.plan for setup in self.setups}
+            (setup.scenario.floor, setup.plan) for setup in self.setups
         )
         self._reading: defaultdict[Hashable, Lock] = defaultdict(Lock)
         self._arms: dict[Scenario, _Arm] = {}
@@ -110,12 +110,11 @@ class Bench:
         while wanted:
             self._run_round(wanted)
             for variant, count in list(wanted.items()):
-                trial = trials[variant] = self._trial(variant, count, confidence)
-                if trial.before and trial.after:
-                    times = (trial.before.time_s, trial.after.time_s)
-                    wanted[variant] = self.budget.runs_wanted(
-                        *times, limits[variant][1], confidence
-                    )
+                trial, looseness = self._trial(variant, count, confidence), 0.0
+                if trial.difference_s and trial.before and (baseline_s := trial.before.mean_s):
+                    looseness = self.budget.looseness(trial.difference_s, baseline_s, stage)
+                trials[variant] = replace(trial, loose=looseness > 1)
+                wanted[variant] = runs_wanted(count, looseness, limits[variant][1])
                 if wanted[variant] == count:
                     del wanted[variant]
         return [trials[variant] for variant in variants]

@@ -8,8 +8,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from ca_evac.analysis.statistics import half_width
-from ca_evac.arrays import Floats
+from ca_evac.analysis.statistics import Difference
 from ca_evac.errors import InputError
 from ca_evac.scenario import Scenario
 
@@ -27,6 +26,7 @@ _LIMITS = {
 }
 _FEWEST = 4
 _ROUND = 8  # runs take turns among this many ways of laying the grid
+_SCREENED = 0.1  # of a change: a large one need not be known finely to be ranked
 _MARGIN = 1.2  # so that a further round is seldom needed
 
 
@@ -50,11 +50,17 @@ class Budget:
         most = self.max_runs or min(most, affordable)
         return min(first, most), most
 
-    def runs_wanted(self, before: Floats, after: Floats, most: int, confidence: float) -> int:
-        """For times paired run by run: as many as there are, if those are enough."""
-        count, target = len(before), self.precision / 100 * float(before.mean())
-        half = half_width(after - before, confidence)
-        if count >= most or not half > target > 0:  # also where someone stayed inside
-            return count
-        wanted = count * min(_MARGIN * half / target * half / target, most)
-        return min(most, math.ceil(wanted / _ROUND) * _ROUND)
+    def looseness(self, change: Difference, baseline_s: float, stage: Stage) -> float:
+        """The interval's width over the width wanted: tight enough up to 1."""
+        target = self.precision / 100 * baseline_s
+        if stage == "screen":
+            target = max(target, _SCREENED * abs(change.mean))
+        return (change.high - change.mean) / target if target else 0.0
+
+
+def runs_wanted(count: int, looseness: float, most: int) -> int:
+    """After `count` runs: just those, if they are enough."""
+    if looseness <= 1:
+        return count
+    wanted = count * min(_MARGIN * looseness * looseness, most)
+    return min(most, math.ceil(wanted / _ROUND) * _ROUND)

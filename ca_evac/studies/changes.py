@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 import shapely
 
-from ca_evac.arrays import XY, Floats
+from ca_evac.arrays import XY, Floats, Ints, Mask
 from ca_evac.engines import Setup
 from ca_evac.errors import InputError
 from ca_evac.plan import Exit as PlanExit
@@ -62,7 +62,7 @@ def with_exit_changed(scenario: Scenario, plan: Plan, name: str, **changes: Any)
     return _added(scenario, plan, at, "exits", Exit(name=name, **changes))
 
 
-def ground_at(plan: Plan, points: Floats, near: XY) -> Floats:
+def ground_at(plan: Plan, points: Floats, near: XY) -> Ints:
     """The `Ground` under points (last axis x, y); -1 off the sheet that holds `near`."""
     sheet = plan.sheet_at(near)
     low, high = np.reshape(sheet.drawing.bounds_m, (2, 2)) + sheet.offset_m
@@ -70,7 +70,7 @@ def ground_at(plan: Plan, points: Floats, near: XY) -> Floats:
     return np.where(on_sheet, plan.ground[plan.pixel(points[..., 0], points[..., 1])], np.int8(-1))
 
 
-def is_wall(ground: Floats) -> Any:
+def is_wall(ground: Ints) -> Mask:
     """Solid, or the hollow inside a wall."""
     return (ground == Ground.SOLID) | (ground == Ground.VOID)
 

@@ -83,8 +83,8 @@ def alignment(a: Plan, b: Plan) -> XY | None:
     shared = np.fft.irfft2(first * second.conj(), shape).round()
     if shared.max() < _SAME_BUILDING * max(floor.sum() for floor in floors):
         return None
-    shifts = np.argwhere(shared == shared.max())
-    shifts = np.where(shifts < floors[0].shape, shifts, shifts - shape) * _MATCH_M
+    best = np.argwhere(shared == shared.max())
+    shifts = np.where(best < floors[0].shape, best, best - shape) * _MATCH_M
     y, x = shifts[np.hypot(*shifts.T).argmin()]
     return float(x), float(y)
 

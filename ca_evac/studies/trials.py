@@ -88,6 +88,7 @@ class Trial:
     after: Sample | None = None
     failure: str | None = None  # why it was not run
     confidence: float = CONFIDENCE
+    loose: bool = False  # the budget was spent before the interval was tight
 
     @property
     def runs(self) -> int:

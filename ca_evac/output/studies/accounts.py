@@ -92,7 +92,7 @@ def _obstacle(study: ObstacleStudy) -> Account:
         answer = [f"No obstacle {where} gives a detectable gain."]
     else:
         answer = [f"No obstacle {where} could be compared with none."]
-    header = ("Condition", "No obstacle", "Range", "Slower", "The best, on fresh seeds")
+    header = ("Condition", "No obstacle", "Range", "Worse", "The best, on fresh seeds")
     tables = [Table("Conditions", header, [*map(_panel_row, study.panels)], (0, 4), 24)]
     differing = [
         (
@@ -234,6 +234,12 @@ def _advice(study: Advice) -> Account:
         f"{counted(len(study.candidates) - new, 'door')}, each change on its own. Whether a wall "
         "may be opened, and whether it is safe beyond it, is not in the picture."
     ]
+    pairs = zip(study.candidates, study.trials, strict=True)
+    if worse := sum(c.action == "add exit" and t.verdict == "slower" for c, t in pairs):
+        notes.append(
+            f"At {counted(worse, 'place')} a new exit came out slower. It can draw more people than "
+            "it passes where everyone takes the nearest way out; try a larger --exit-width."
+        )
     return Account(answer, tables, notes)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from ca_evac.analysis.statistics import half_width
 from ca_evac.output.figures import style
@@ -45,13 +46,9 @@ def response(study: Sweep) -> Figure:
     figure, ax = style.chart(plain(first, 60), "Time until the last is out (s)", WIDE_IN)
     for k, (name, points) in enumerate(lines.items()):
         x, y, half = np.array(sorted(points), float).T
-        line = {
-            "ls": ("-", "--")[k // len(_COLOURS) % 2] if numeric else "",
-            "marker": "o",
-            "ms": 4,
-        }
-        half = np.where(np.isfinite(half), half, 0)
-        ax.errorbar(x, y, half, c=_COLOURS[k % len(_COLOURS)], label=plain(name, 60), **line)
+        line = "o" + ("-", "--")[k // len(_COLOURS) % 2] * numeric
+        half, colour = np.where(np.isfinite(half), half, 0), _COLOURS[k % len(_COLOURS)]
+        ax.errorbar(x, y, half, fmt=line, ms=4, c=colour, label=plain(name, 60))
     if not numeric:
         ax.set_xticks(range(len(values)), [plain(value) for value in values])
     ax.set_ylim(bottom=0, top=1.08 * ax.get_ylim()[1])
@@ -74,8 +71,8 @@ def changes(rows: Sequence[tuple[str, Sequence[Trial]]]) -> Figure:
                 ax.text(0, at, f" {trial.verdict}", va="center", size=TEXT_PT - 1, c=style.RED)
                 continue
             half = found.high - found.mean if trial.runs > 1 else None
-            colour = MODEL_COLOURS[model]
-            key[model] = ax.barh(at, found.mean, 0.33, xerr=half, fc=colour, label=model.upper())
+            ax.barh(at, found.mean, 0.33, xerr=half, fc=MODEL_COLOURS[model])
+            key[model] = Patch(fc=MODEL_COLOURS[model], label=model.upper())
     ax.axvline(0, c=GREY, lw=0.8)
     ax.set_yticks(range(len(rows)), [plain(label, 64) for label, _ in rows], color=INK)
     ax.set_ylim(len(rows) - 0.5, -0.5)

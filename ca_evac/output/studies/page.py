@@ -29,9 +29,9 @@ _MOST_ROWS = 300
 
 def write_study_report(folder: Path, study: Study) -> None:
     told, shown = account(study), list(_figures(study))
-    title = study.record.scenario.title
+    scenarios = [study.record.scenario, *([study.b] if isinstance(study, Diff) else [])]
     values = {
-        "title": f"{title} against {study.b.title}" if isinstance(study, Diff) else title,
+        "title": " against ".join(dict.fromkeys(scenario.title for scenario in scenarios)),
         "heading": _KINDS[study.kind],
         "account": told,
         "emptied": study.emptied,

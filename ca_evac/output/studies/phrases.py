@@ -94,7 +94,7 @@ def closing_notes(study: Study) -> Iterator[str]:
             "time and no difference. `ca-evac run` with those settings shows who and where."
         )
     precision = record.budget.precision
-    loose = sum(t.percent.high - t.percent.mean > precision for t in trials if t.percent)
+    loose = sum(trial.loose for trial in trials)
     runs = counted(record.runs_made + record.runs_resumed, "run")
     resumed = f", {record.runs_resumed:,} of them stored earlier" * bool(record.runs_resumed)
     yield f"{people(record.people)}; {runs} in all{resumed}." + (

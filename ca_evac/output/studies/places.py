@@ -74,7 +74,7 @@ def proposals(study: Advice) -> Figure:
         for candidate, trial in zip(study.candidates, study.trials, strict=True)
         if trial.difference_s
     }
-    reach = max([1.0, *map(abs, saved.values())])
+    reach = max([1.0, *saved.values()])
     colours = ScalarMappable(Normalize(-reach, reach), "RdBu")
     for ax, sheet in placed:
         backdrop(ax, plan, sheet)
@@ -102,7 +102,7 @@ def proposals(study: Advice) -> Figure:
                 bbox={"boxstyle": "round,pad=0.25", "fc": "white", "ec": colour},
                 arrowprops={"arrowstyle": "-", "color": colour},
             )
-    _key(figure, colours, "Seconds saved in the screening")
+    _key(figure, colours, "Seconds saved in the screening; greater losses are darkest red")
     return figure
 
 

@@ -189,7 +189,7 @@ def _interval(change: Difference | None) -> Values | None:
 
 
 def _flat(row: Values) -> Values:
-    flat = {}
+    flat: Values = {}
     for key, value in row.items():
         if key in ("difference_s", "difference_percent", "flow_percent"):
             ends = {"mean": key, "low": f"{key}_low", "high": f"{key}_high"}
