@@ -7,3 +7,9 @@ from .scenario import examples as examples
 from .scenario import load as load
 from .studies.ensemble import Result as Result
 from .studies.ensemble import run as run
+from .output.saving import save_comparison as save_comparison
+from .output.summary import comparison_summary as comparison_summary
+from .store.results import StoredResults as StoredResults
+from .store.results import load_results as load_results
+from .studies.compare import Comparison as Comparison
+from .studies.compare import compare as compare

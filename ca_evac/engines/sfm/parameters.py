@@ -17,6 +17,7 @@ class Parameters(NamedTuple):
     stiffness: float = 1.2e5  # k, kg/s2
     sliding: float = 2.4e5  # kappa, kg/(m s)
     reach: float = 7.0  # of the social force, in falloffs beyond touching
+    blend: float = 1.0  # a step moves by this part of the new velocity, the rest of the old
     time_step: float = 0.005  # the longest, in seconds
 
     # What a walking crowd adds. Without a time gap, none of it acts.
@@ -38,11 +39,12 @@ _WALKING = Parameters(
     stiffness=2000.0,
     sliding=3000.0,
     reach=3.0,
+    blend=0.75,
     time_step=0.1,
 )
 
 CALIBRATIONS = {
-    "design": _WALKING._replace(time_gap=0.76, funnel_gap=1.1, lane=0.93, from_behind=0.47),
-    "lab": _WALKING._replace(time_gap=0.64, funnel_gap=0.58, lane=0.61, from_behind=0.56, headroom=0.4),
+    "design": _WALKING._replace(time_gap=0.73, funnel_gap=1.1, lane=0.93, from_behind=0.47),
+    "lab": _WALKING._replace(time_gap=0.62, funnel_gap=0.56, lane=0.61, from_behind=0.56, headroom=0.4),
     "paper": Parameters(),
 }

@@ -55,13 +55,13 @@ def _leave(w: World, i: int, time: float) -> None:
 
 
 @rule
-def _move_with_care(w: World, i: int, time: float) -> None:
+def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None:
     """A centre never leaves the walkable pixels, whatever the forces: it slides along them."""
     v, t = w.bodies.values, w.terrain
-    pieces = int(math.sqrt(v[VX, i] ** 2 + v[VY, i] ** 2) * w.step_s / _PIECE_M) + 1
+    pieces = int(math.sqrt(vx * vx + vy * vy) * w.step_s / _PIECE_M) + 1
     dt = F(w.step_s / pieces)
     for piece in range(pieces):
-        x, y, vx, vy = v[X, i], v[Y, i], v[VX, i], v[VY, i]
+        x, y = v[X, i], v[Y, i]
         if _can_stand(w, i, F(x + vx * dt), F(y + vy * dt)):
             v[X, i], v[Y, i] = x + vx * dt, y + vy * dt
         else:
@@ -76,7 +76,7 @@ def _move_with_care(w: World, i: int, time: float) -> None:
                     break
             else:
                 vx = vy = F(0)
-        v[VX, i], v[VY, i] = vx, vy
+            v[VX, i], v[VY, i] = vx, vy
         if not t.walkable[int(v[Y, i] / t.pitch), int(v[X, i] / t.pitch)]:
             _leave(w, i, time + (piece + 1) * dt)
             return
@@ -86,16 +86,18 @@ def _move_with_care(w: World, i: int, time: float) -> None:
 def _move(w: World, block: int, time: float) -> None:
     """m dv/dt = m (v0 e - v) / tau + forces, the first term implicit: its lag is tau at any step."""
     v, p, dt = w.bodies.values, w.parameters, F(w.step_s)
-    kept, drift = F(p.relaxation / (p.relaxation + w.step_s)), F(p.relaxation / MASS)
+    kept, drift = F(1 - w.step_s / (p.relaxation + p.blend * w.step_s)), F(p.relaxation / MASS)
     for i in range(np.uint32(block * BLOCK), np.uint32(min((block + 1) * BLOCK, w.bodies.used[0]))):
         vx = kept * v[VX, i] + (F(1) - kept) * (v[WISH_X, i] + drift * v[FORCE_X, i])
         vy = kept * v[VY, i] + (F(1) - kept) * (v[WISH_Y, i] + drift * v[FORCE_Y, i])
         if vx * vx + vy * vy > F(w.top_speed**2):
             scale = F(w.top_speed) / math.sqrt(vx * vx + vy * vy)
             vx, vy = vx * scale, vy * scale
-        v[VX, i], v[VY, i] = vx, vy
+        new_vx, new_vy = vx, vy
+        vx, vy = v[VX, i] + F(p.blend) * (vx - v[VX, i]), v[VY, i] + F(p.blend) * (vy - v[VY, i])
+        v[VX, i], v[VY, i] = new_vx, new_vy
         if v[CARE, i]:
-            _move_with_care(w, i, time)
+            _move_with_care(w, i, vx, vy, time)
         else:
             v[X, i] += vx * dt
             v[Y, i] += vy * dt
