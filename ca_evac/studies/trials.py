@@ -7,11 +7,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from ca_evac.analysis.flows import exit_use
 from ca_evac.analysis.statistics import CONFIDENCE, Difference, difference
-from ca_evac.arrays import Floats
+from ca_evac.arrays import Floats, Ints
 from ca_evac.engines import Setup, simulate
 from ca_evac.findings import Finding
+from ca_evac.jit import kernel
 from ca_evac.plan import Plan
 from ca_evac.scenario import Scenario
 from ca_evac.store.journal import Journal
@@ -33,8 +33,27 @@ _TIME, _MEAN_TIME, _STAYED, _FLOWS = range(4)
 def figures(setup: Setup, number: int, cancel: Event | None = None) -> list[float]:
     """All that a study keeps of a run: one row of a `Sample`."""
     run = simulate(setup, number, (), cancel)
-    flows = [use.flow_per_s for use in exit_use(setup.plan, [run])]
-    return [float(run.exit_time.max()), float(run.exit_time.mean()), len(run.stayed_at), *flows]
+    return _row(run.exit, run.exit_time, len(setup.plan.exits)).tolist()
+
+
+@kernel
+def _row(exit_: Ints, time: Floats, exits: int) -> Floats:
+    """One call, as a small run takes a millisecond and numpy calls hold up the other threads."""
+    row = np.zeros(_FLOWS + exits)
+    count, first, last = np.zeros(exits), np.full(exits, np.inf), np.zeros(exits)
+    for person in range(len(time)):
+        by = exit_[person]
+        if by < 0:
+            row[_STAYED] += 1
+            continue
+        count[by] += 1
+        first[by], last[by] = min(first[by], time[person]), max(last[by], time[person])
+    row[_TIME] = np.nan if row[_STAYED] else last.max()
+    row[_MEAN_TIME] = time.mean()
+    for k in range(exits):
+        if last[k] > first[k]:
+            row[_FLOWS + k] = (count[k] - 1) / (last[k] - first[k])
+    return row
 
 
 @dataclass(frozen=True, eq=False)

@@ -237,8 +237,8 @@ def _advice(study: Advice) -> Account:
     pairs = zip(study.candidates, study.trials, strict=True)
     if worse := sum(c.action == "add exit" and t.verdict == "slower" for c, t in pairs):
         notes.append(
-            f"At {counted(worse, 'place')} a new exit came out slower. It can draw more people than "
-            "it passes where everyone takes the nearest way out; try a larger --exit-width."
+            f"At {counted(worse, 'place')} a new exit came out slower. It can draw more people "
+            "than it passes where everyone takes the nearest way out; try a larger --exit-width."
         )
     return Account(answer, tables, notes)
 

@@ -64,8 +64,8 @@ def _diff(study: Diff) -> Shown:
 def _obstacle(study: ObstacleStudy) -> Shown:
     legend = (
         "against no obstacle, in %. Only changes whose 95% interval leaves out zero are coloured, "
-        "some by chance, as a panel's cells share one baseline. A frame marks the one tried again on fresh "
-        "seeds, and * a disagreement between the models."
+        "some by chance, as a panel's cells share one baseline. A frame marks the one tried "
+        "again on fresh seeds, and * a disagreement between the models."
     )
     yield "time", heat.obstacle_map(study, flow=False), f"Change in evacuation time {legend}"
     yield "flow", heat.obstacle_map(study, flow=True), "The same for the flow through the exit."
