@@ -15,6 +15,10 @@ from ca_evac.store.fingerprint import digest
 _KEPT_S = 30 * 86_400
 
 
+def folder() -> Path:
+    return Path(os.environ.get("CA_EVAC_CACHE") or user_cache_path("ca-evac")) / "studies"
+
+
 class Journal:
     """Entries that are only ever added, one to a line. A torn or altered line is passed over.
 
@@ -22,8 +26,7 @@ class Journal:
     """
 
     def __init__(self, name: str) -> None:
-        top = Path(os.environ.get("CA_EVAC_CACHE") or user_cache_path("ca-evac"))
-        self.path = top / "studies" / f"{name}.jsonl"
+        self.path = folder() / f"{name}.jsonl"
         self.trouble: str | None = None  # why entries could not be stored
         for other in self.path.parent.glob("*.jsonl"):
             with suppress(OSError):
