@@ -23,6 +23,11 @@ DRAWINGS = pytest.mark.parametrize(
 )
 
 
+def width_at(plan, ends):
+    middles = plan.gates.ends.reshape(-1, 2, 2).mean(1)
+    return plan.gates.width_m[np.hypot(*(middles - ends.mean(0)).T) < 0.7].min()
+
+
 @DRAWINGS
 def test_exits_are_proposed_on_all_outer_walls_and_nowhere_else(draw, angle, wall_m):
     sketch = replace(SUITE, angle=angle)
@@ -43,18 +48,18 @@ def test_exits_are_proposed_on_all_outer_walls_and_nowhere_else(draw, angle, wal
 def test_an_inner_door_is_widened_by_what_was_asked(draw, angle, wall_m):
     scenario = load(**draw(replace(SUITE, angle=angle), wall_m=wall_m))
     plan = read_plan(scenario.floor)
-    ((_, cuts),) = door_widenings(plan, 0.6)
+    ((ends, cuts),) = door_widenings(plan, 0.6)
     wider = read_plan(with_outlines(scenario, plan, "openings", cuts).floor)
-    assert wider.gates.width_m.min() == pytest.approx(1.4, abs=0.1)
+    assert width_at(wider, ends) == pytest.approx(1.4, abs=0.1)
 
 
 def test_a_door_in_a_corner_is_widened_away_from_the_outer_wall(draw):
     scenario = load(**draw(replace(SUITE, blocks=((5, 0, 5.2, 7.2),)), wall_m=0.2))
     plan = read_plan(scenario.floor)
-    ((_, cuts),) = door_widenings(plan, 0.6)
+    ((ends, cuts),) = door_widenings(plan, 0.6)
     wider = read_plan(with_outlines(scenario, plan, "openings", cuts).floor)
     assert len(cuts) == 1
-    assert wider.gates.width_m.min() == pytest.approx(1.4, abs=0.1)
+    assert width_at(wider, ends) == pytest.approx(1.4, abs=0.1)
 
 
 def test_the_advice_goes_to_the_bottleneck(draw):

@@ -13,7 +13,7 @@ from ca_evac.studies.preparation import inspect, set_up
 from ca_evac.studies.sweep import sweep
 from ca_evac.studies.trials import figures
 
-LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
 
 
 @pytest.fixture(scope="module")

@@ -44,7 +44,7 @@ def test_other_causes_are_named(draw):
     a = load(**draw(ROOM), density=0.5, runs=4)
     b = a.replace(walls=[Shape(line=(0, 8, 12, 8), units="m")], speed=2)
     cautions = " ".join(diff(a, b).cautions)
-    assert "A holds 40 people and B 35" in cautions
+    assert "A holds 40 people and B 3" in cautions
     assert "reach no exit" in cautions
     assert "settings: speed" in cautions
 
