@@ -13,6 +13,7 @@ from ca_evac.output.figures.maps import density_change_map, level_of_service_map
 from ca_evac.output.figures.plan import plan_as_read
 from ca_evac.output.figures.style import HALF_IN
 from ca_evac.output.figures.times import evacuation_curves, spread_of_times
+from ca_evac.output.replay.page import embedded
 from ca_evac.output.report import write_report
 from ca_evac.studies.compare import Comparison
 from ca_evac.studies.ensemble import Result
@@ -34,6 +35,7 @@ def write_run_report(folder: Path, result: Result) -> None:
     values = {
         "hand": hand_calculation(result.setup, result.runs),
         "queues": queues,
+        "replay": embedded(named),
         "congested_m2": crowding.congested_m2(plan),
     }
     write_report(folder, "templates/run.html", _shared(result) | values, figures)
@@ -56,6 +58,7 @@ def write_comparison_report(folder: Path, comparison: Comparison) -> None:
     if comparison.emptied and len(ca.runs) > 1:
         figures["times"] = spread_of_times(named)
     values = {"comparison": comparison, "named": named, "hand": comparison.hand_calculation}
+    values["replay"] = embedded(named)
     write_report(folder, "templates/compare.html", _shared(ca) | values, figures)
 
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from ca_evac.output import limits
+from ca_evac.output.replay import Video, require_video
 from ca_evac.output.summary import comparison_summary, summary, to_json
 from ca_evac.output.tables import write_people
 from ca_evac.scenario import to_toml
@@ -17,9 +18,14 @@ _COMPARISON = ["summary.json", "people-ca.csv", "people-sfm.csv", "scenario.toml
 _COMPARISON_REPORT = [*_RUN_REPORT[:4], "density-ca.png", "density-sfm.png", "difference.png"]
 
 
-def file_names(report: bool, trajectories: bool) -> list[str]:
+def file_names(report: bool, trajectories: bool, video: Video | None = None) -> list[str]:
     always = ["summary.json", "people.csv", "scenario.toml"]
-    return always + _RUN_REPORT * report + _TRAJECTORIES * trajectories
+    return (
+        always
+        + _RUN_REPORT * report
+        + _TRAJECTORIES * trajectories
+        + [f"replay.{video}"] * bool(video)
+    )
 
 
 def comparison_file_names(report: bool) -> list[str]:
@@ -32,10 +38,12 @@ def save(
     *,
     report: bool = True,
     trajectories: bool = False,
+    video: Video | None = None,
 ) -> Path:
     """Write the results into `folder`, in place of earlier ones, and return it."""
     if trajectories and (refusal := limits.too_large(limits.rows(result))):
         raise refusal
+    require_video(video)
     with replacing(Path(folder), "run") as new:
         (new / "summary.json").write_text(to_json(summary(result)), "utf-8")
         _write_scenario(new, result, Path(folder))
@@ -49,6 +57,10 @@ def save(
             from ca_evac.output.pages import write_run_report
 
             write_run_report(new, result)
+        if video:
+            from ca_evac.output.replay.video import write_video
+
+            write_video(new / f"replay.{video}", result)
     return Path(folder)
 
 

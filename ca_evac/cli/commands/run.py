@@ -29,6 +29,9 @@ def run(
     trajectories: Annotated[
         bool, typer.Option("--trajectories", help="Also write a typical run's trajectories.")
     ] = False,
+    video: Annotated[
+        str | None, typer.Option(metavar="gif|mp4", help="Also save a typical run as a film.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Evacuate a plan many times, and report."""
@@ -41,6 +44,7 @@ def run(
     from ca_evac.cli.status import working
     from ca_evac.errors import InputError
     from ca_evac.output import limits
+    from ca_evac.output.replay import require_video
     from ca_evac.output.saving import file_names, save
     from ca_evac.output.summary import summary, to_json
     from ca_evac.output.terminal import run_text
@@ -49,10 +53,12 @@ def run(
 
     folder = out or (None if as_json else store.unused_folder(scenario.picture.stem))
     report = bool(folder) and not no_report
+    film = require_video(video)
     if folder:
-        store.guard(folder, "run", file_names(report, trajectories))
-    elif trajectories:
-        raise InputError("--json writes no files, so --trajectories needs --out DIR as well.")
+        store.guard(folder, "run", file_names(report, trajectories, film))
+    elif trajectories or film:
+        option = "--trajectories" if trajectories else "--video"
+        raise InputError(f"--json writes no files, so {option} needs --out DIR as well.")
     with working() as progress:
         inspection = inspect(scenario)
         if trajectories and (refusal := limits.too_large(limits.expected_rows(inspection))):
@@ -60,7 +66,9 @@ def run(
         result = run_ensemble(inspection, jobs, report, progress, scheduler)
         refusal = limits.too_large(limits.rows(result)) if trajectories else None
         if folder:
-            save(result, folder, report=report, trajectories=trajectories and not refusal)
+            save(
+                result, folder, report=report, trajectories=trajectories and not refusal, video=film
+            )
     if as_json:
         typer.echo(to_json(summary(result)), nl=False)
     else:

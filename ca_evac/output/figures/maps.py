@@ -18,7 +18,7 @@ from ca_evac.output.figures.views import panels
 from ca_evac.plan import Plan
 
 # Each is darker than the one before, so their order survives grey print and colour blindness.
-_LEVELS = ("#fdf8dc", "#fbe79c", "#f9c25c", "#f08a3c", "#cf4446", "#781c6d")
+LEVEL_COLOURS = ("#fdf8dc", "#fbe79c", "#f9c25c", "#f08a3c", "#cf4446", "#781c6d")
 _CHANGES = ("#2166ac", "#67a9cf", "#d1e5f0", "#fafafa", "#fddbc7", "#ef8a62", "#b2182b")
 _CHANGE_STEPS = (-1.5, -0.75, -0.25, 0.25, 0.75, 1.5)  # persons/m2
 _MOST_DOTS = 5_000
@@ -32,11 +32,9 @@ def level_of_service_map(
     width_in: float = WIDE_IN,
 ) -> Figure:
     """Fruin's levels for walkways, with numbered pins. Floor that nobody trod stays bare."""
-    labels = [
-        f"{level}: {text}" for level, text in zip("ABCDEF", _ranges(FRUIN_WALKWAY), strict=True)
-    ]
+    labels = level_labels()
     values = np.where(density > 0, density, np.nan)
-    figure = _classes(plan, values, FRUIN_WALKWAY, _LEVELS, labels, pins, width_in)
+    figure = _classes(plan, values, FRUIN_WALKWAY, LEVEL_COLOURS, labels, pins, width_in)
     if stayed_at is not None and len(stayed_at):
         dots = stayed_at[:: 1 + len(stayed_at) // _MOST_DOTS]
         for ax in figure.axes:
@@ -44,14 +42,23 @@ def level_of_service_map(
     return figure
 
 
+def level_labels() -> list[str]:
+    return [f"{a}: {text}" for a, text in zip("ABCDEF", ranges(FRUIN_WALKWAY), strict=True)]
+
+
+def stepped(steps: Sequence[float], colours: Sequence[str]) -> ScalarMappable:
+    """One colour below the first step, and one from each step on."""
+    return ScalarMappable(BoundaryNorm(steps, len(colours), extend="both"), ListedColormap(colours))
+
+
 def density_change_map(plan: Plan, change: Floats, pins: Sequence[XY] = ()) -> Figure:
     """A difference of densities, red where it is positive."""
-    return _classes(plan, change, _CHANGE_STEPS, _CHANGES, _ranges(_CHANGE_STEPS), pins, WIDE_IN)
+    return _classes(plan, change, _CHANGE_STEPS, _CHANGES, ranges(_CHANGE_STEPS), pins, WIDE_IN)
 
 
-def _ranges(steps: Sequence[float]) -> list[str]:
+def ranges(steps: Sequence[float], unit: str = "/m²") -> list[str]:
     between = (f"{low:g} to {high:g}" for low, high in pairwise(steps))
-    return [f"under {steps[0]:g}", *between, f"over {steps[-1]:g} /m²"]
+    return [f"under {steps[0]:g}", *between, f"over {steps[-1]:g} {unit}"]
 
 
 def _classes(
@@ -65,9 +72,7 @@ def _classes(
 ) -> Figure:
     wide = width_in >= WIDE_IN
     figure, placed = panels(plan, width_in, key_in=0.3 if wide else 0.5)
-    scale = ScalarMappable(
-        BoundaryNorm(steps, len(colours), extend="both"), ListedColormap(colours)
-    )
+    scale = stepped(steps, colours)
     for ax, sheet in placed:
         paint_cells(ax, plan, values, scale, sheet)
         for number, at in enumerate(pins, 1):

@@ -20,7 +20,7 @@ from ca_evac.arrays import XY, Floats, Ints
 from ca_evac.findings import Finding
 from ca_evac.output.figures import style
 from ca_evac.output.figures.style import BLUE, GREEN, GREY, INK, PURPLE, RED, TEXT_PT, plain
-from ca_evac.output.figures.views import View, bounds, panels, rgba
+from ca_evac.output.figures.views import Rgba, View, bounds, panels, rgba
 from ca_evac.plan import Ground, Plan, Sheet
 from ca_evac.plan.lattice import CELL_M, cells_at, lattice
 from ca_evac.routing import Routes
@@ -37,7 +37,12 @@ _LONGEST_STEP_M = 1.5  # a longer one is a stair's link between two sheets
 def backdrop(ax: Axes, plan: Plan, sheet: Sheet | None = None) -> None:
     """Walls and named exits to draw over, of one sheet or of all side by side."""
     view = View.of(ax, bounds(plan, sheet))
-    _finish(ax, plan, sheet, view, Image.fromarray(_PLAIN[view.sample(plan, plan.ground)]))
+    _finish(ax, plan, sheet, view, floor_image(plan, view))
+
+
+def floor_image(plan: Plan, view: View) -> Image.Image:
+    """Bare floor and walls."""
+    return _walled(plan, view, _PLAIN.take(view.sample(plan, plan.ground), 0))
 
 
 def paint_cells(
@@ -45,12 +50,17 @@ def paint_cells(
 ) -> None:
     """The backdrop, its floor coloured by a value for each cell of `lattice(plan)`; NaN is bare."""
     view = View.of(ax, bounds(plan, sheet))
+    _finish(ax, plan, sheet, view, cells_image(plan, view, values, colours))
+
+
+def cells_image(plan: Plan, view: View, values: Floats, colours: ScalarMappable) -> Image.Image:
+    """The image that `paint_cells` shows."""
     cell = plan.memo((paint_cells, view), lambda: _cells_under(plan, view))
     ground = view.sample(plan, plan.ground)
     palette = np.concatenate([colours.to_rgba(values, bytes=True), _PLAIN])
     painted = np.append(np.isfinite(values), False)[cell]
     index = np.where(painted, cell, ground + np.int32(len(values)))
-    _finish(ax, plan, sheet, view, Image.fromarray(palette.take(index, 0)))
+    return _walled(plan, view, palette.take(index, 0))
 
 
 def pin(ax: Axes, at: XY, text: str, colour: str = INK) -> None:
@@ -83,7 +93,7 @@ def plan_as_read(plan: Plan, findings: Sequence[Finding], routes: Routes) -> Fig
     figure, placed = panels(plan, key_in=0.1 + 0.2 * key_rows)
     for ax, sheet in placed:
         view = View.of(ax, bounds(plan, sheet))
-        view.show(ax, _over_original(plan, sheet, view))
+        view.show(ax, image_as_read(plan, sheet, view))
         _pixel_ticks(ax, sheet)
         _exits(ax, plan, view, widths=True)
         ax.add_collection(LineCollection(list(plan.gaps.ends.reshape(-1, 2, 2)), colors=RED, lw=1))
@@ -118,8 +128,13 @@ def _cells_under(plan: Plan, view: View) -> Ints:
     return cell
 
 
+def _walled(plan: Plan, view: View, pixels: Rgba) -> Image.Image:
+    image = Image.fromarray(pixels)
+    image.paste(_WALL, mask=_walls(plan, view))
+    return image
+
+
 def _finish(ax: Axes, plan: Plan, sheet: Sheet | None, view: View, floor: Image.Image) -> None:
-    floor.paste(_WALL, mask=_walls(plan, view))
     view.show(ax, floor)
     _exits(ax, plan, view, widths=False)
     left, bottom, right, top = view.bounds
@@ -138,13 +153,16 @@ def _walls(plan: Plan, view: View) -> Image.Image:
     return view.lines(solid, plan.pitch)
 
 
-def _over_original(plan: Plan, sheet: Sheet, view: View) -> Image.Image:
+def image_as_read(
+    plan: Plan, sheet: Sheet, view: View, original_share: float = 0.17
+) -> Image.Image:
+    """What each place was taken for, over the faded original."""
     drawing, ground = sheet.drawing, view.sample(plan, plan.ground)
     start = (view.sample(plan, plan.start_at) >= 0) & (ground == Ground.SERVED)
     tints = Image.fromarray(_TINTED.take(np.where(start, np.uint8(len(Ground)), ground), 0))
     grey = Image.fromarray(drawing.preview).convert("L")
     original = grey.resize(tints.size, Image.Resampling.BOX)
-    image = Image.blend(tints, original.convert("RGBA"), 0.17)
+    image = Image.blend(tints, original.convert("RGBA"), original_share)
     x, y = np.add(drawing.origin_m, sheet.offset_m)
     image.paste(PURPLE, mask=view.lines(drawing.cleaned, drawing.pixel_m, (x, y)))
     image.paste(_WALL, mask=_walls(plan, view))
@@ -200,8 +218,8 @@ def _first_free(
     return next((s for s in spots if (abs(s - places) >= half + halves).any(1).all()), None)
 
 
-def _key(plan: Plan, walk: Walk | None) -> list[Artist]:
-    """Only what is in the picture."""
+def key_as_read(plan: Plan) -> dict[str, str]:
+    """The colours of `image_as_read` by their meanings; only those that are in the picture."""
     drawings = [sheet.drawing for sheet in plan.sheets]
     areas = (
         ("Wall", _WALL, True),
@@ -212,7 +230,12 @@ def _key(plan: Plan, walk: Walk | None) -> list[Artist]:
         ("Furniture or shaft", _VOID, plan.area_m2(Ground.VOID)),
         ("Cleaned away", PURPLE, any(drawing.cleaned.any() for drawing in drawings)),
     )
-    key: list[Artist] = [Patch(fc=c, ec=GREY, lw=0.4, label=name) for name, c, on in areas if on]
+    return {name: colour for name, colour, shown in areas if shown}
+
+
+def _key(plan: Plan, walk: Walk | None) -> list[Artist]:
+    drawings, areas = [sheet.drawing for sheet in plan.sheets], key_as_read(plan)
+    key: list[Artist] = [Patch(fc=c, ec=GREY, lw=0.4, label=name) for name, c in areas.items()]
     if len(plan.gaps.ends):
         key.append(Line2D([], [], c=RED, label="Too narrow to pass"))
     if walk:

@@ -1,0 +1,88 @@
+"""Recordings and their plan, as the JSON that the player reads. tracks.js undoes the packing."""
+
+import base64
+import io
+import zlib
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ca_evac.output.figures.maps import LEVEL_COLOURS, level_labels
+from ca_evac.output.figures.plan import floor_image
+from ca_evac.output.figures.views import View, bounds
+from ca_evac.output.replay.recording import Recording
+from ca_evac.plan import Plan, Sheet
+
+WAITING_COLOUR = "#9aa3ad"
+BODY_M = 0.2  # the radius that people are drawn with
+_QUANTUM_M = 0.02
+_MOST_PIXELS = 4_000_000  # of a sheet's image
+_JUMPED = 128  # in a mark, above the level of service
+
+
+def encode(plan: Plan, recordings: Mapping[str, Recording]) -> dict[str, Any]:
+    """Recordings of one plan by their titles, to be played side by side."""
+    quantum = max(_QUANTUM_M, max(plan.size_m) / 65_000)
+    return {
+        "sheets": [
+            {
+                "name": sheet.name,
+                "box": bounds(plan, sheet),
+                "image": data_url(floor_image(plan, sheet_view(plan, sheet))),
+            }
+            for sheet in plan.sheets
+        ],
+        "exits": [{"name": e.name, "line": e.line, "closed": e.closed} for e in plan.exits],
+        "keys": {"density": list(level_key().items())},
+        "waitingColour": WAITING_COLOUR,
+        "bodyM": BODY_M,
+        "takes": [_take(title, each, quantum) for title, each in recordings.items()],
+    }
+
+
+def level_key() -> dict[str, str]:
+    return dict(zip(level_labels(), LEVEL_COLOURS, strict=True))
+
+
+def sheet_view(plan: Plan, sheet: Sheet) -> View:
+    """At the plan's own pitch, unless that makes too large an image."""
+    left, bottom, right, top = box = bounds(plan, sheet)
+    pitch = max(plan.pitch, ((right - left) * (top - bottom) / _MOST_PIXELS) ** 0.5)
+    return View(box, max(1, round((right - left) / pitch)), max(1, round((top - bottom) / pitch)))
+
+
+def data_url(image: Image.Image) -> str:
+    """Of an image whose row 0 is at the bottom."""
+    file = io.BytesIO()
+    image.convert("RGB").transpose(Image.Transpose.FLIP_TOP_BOTTOM).save(
+        file, "png", compress_level=2
+    )
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def _take(title: str, recording: Recording, quantum: float) -> dict[str, Any]:
+    frames = recording.frames
+    places = [(np.stack([f.x, f.y]) / quantum).round().astype(np.uint16) for f in frames]
+    steps = np.hstack([places[0], *(b - a[:, : b.shape[1]] for a, b in pairwise(places))])
+    steps += 128  # so that nearly every high byte is 0
+    marks = [frames[0].level] + [
+        b.level | (b.sheet != a.sheet[: len(b.sheet)]) * np.uint8(_JUMPED)
+        for a, b in pairwise(frames)
+    ]
+    times = np.array([recording.start_s, recording.exit_s], "<f4")
+    planes = (times, steps.astype(np.uint8), (steps >> 8).astype(np.uint8), np.concatenate(marks))
+    packer = zlib.compressobj(strategy=zlib.Z_RLE)
+    packed = b"".join(packer.compress(plane.tobytes()) for plane in planes) + packer.flush()
+    return {
+        "title": title,
+        "ending": recording.run.ending,
+        "stepS": recording.step_s,
+        "endS": recording.end_s,
+        "quantumM": quantum,
+        "counts": [len(frame.x) for frame in frames],
+        "worst": "".join("ABCDEF"[frame.level.max(initial=0)] for frame in frames),
+        "packed": base64.b64encode(packed).decode(),
+    }

@@ -1,0 +1,82 @@
+// Drawing on the stage that `Viewport.begin` returns.
+
+export const INK = "#1f2933", GREEN = "#009e73", GREY = "#66717d";
+const MOST_ROUND = 2500; // people in sight; more are drawn as squares, which is several times quicker
+
+export function paintImage({ pen, at, scale }, image, [left, top, right, bottom]) {
+  pen.drawImage(image, ...at(left, top), (right - left) * scale, (bottom - top) * scale);
+}
+
+export function paintLine({ pen, at }, [x1, y1, x2, y2], colour, width) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width });
+  pen.beginPath();
+  pen.moveTo(...at(x1, y1));
+  pen.lineTo(...at(x2, y2));
+  pen.stroke();
+}
+
+/** A label centred on a point of the canvas, and kept on it if that point is near. */
+export function paintLabel({ pen, width, height }, text, [x, y], colour = INK) {
+  const half = pen.measureText(text).width / 2 + 5;
+  if (x < -half || x > width + half || y < -20 || y > height + 20) return;
+  x = Math.min(Math.max(x, half), width - half);
+  y = Math.min(Math.max(y, 10), height - 10);
+  Object.assign(pen, { fillStyle: "#ffffffe6", strokeStyle: colour, lineWidth: 1, textAlign: "center", textBaseline: "middle" });
+  pen.beginPath();
+  pen.roundRect(x - half, y - 9, 2 * half, 18, 4);
+  pen.fill();
+  pen.stroke();
+  pen.fillStyle = INK;
+  pen.fillText(text, x, y + 0.5);
+}
+
+/** An exit's threshold, with `text` outside it. Outside is to the left of its line. */
+export function paintExit(stage, line, text, closed) {
+  const [x1, y1, x2, y2] = line, colour = closed ? GREY : GREEN;
+  paintLine(stage, line, colour, 4);
+  if (!text) return;
+  const length = Math.hypot(x2 - x1, y2 - y1), [x, y] = stage.at((x1 + x2) / 2, (y1 + y2) / 2);
+  const away = stage.pen.measureText(text).width / 2 + 14;
+  paintLabel(stage, text, [x + (away * (y2 - y1)) / length, y - (18 * (x2 - x1)) / length], colour);
+}
+
+export function paintScaleBar({ pen, scale, height }, metresPerUnit) {
+  const most = (90 / scale) * metresPerUnit, power = 10 ** Math.floor(Math.log10(most));
+  const metres = power * [5, 2, 1].find((step) => step * power <= most * 1.001);
+  const length = (metres / metresPerUnit) * scale;
+  Object.assign(pen, { fillStyle: "#ffffffcc", textAlign: "left", textBaseline: "middle" });
+  pen.fillRect(4, height - 22, length + 54, 18);
+  pen.fillStyle = INK;
+  pen.fillRect(10, height - 14, length, 3);
+  pen.fillText(`${+metres.toPrecision(1)} m`, length + 15, height - 12);
+}
+
+/** The people within a sheet's box. Their y is up. `colours` begins with that of waiting. */
+export function paintPeople({ pen, scale, x0, y0, width, height }, tracks, box, colours, bodyM) {
+  const radius = Math.max(bodyM * scale, 1.25), places = colours.map(() => []);
+  const left = Math.max(x0 + box[0] * scale, -radius), right = Math.min(x0 + box[2] * scale, width + radius);
+  const top = Math.max(y0 + box[1] * scale, -radius), bottom = Math.min(y0 + box[3] * scale, height + radius);
+  let seen = 0;
+  for (let i = 0; i < tracks.inside; i++) {
+    const x = x0 + tracks.x[i] * scale, y = y0 - tracks.y[i] * scale;
+    if (x < left || x > right || y < top || y > bottom) continue;
+    places[tracks.shade[i] + 1].push(x, y);
+    seen++;
+  }
+  const round = radius >= 2 && seen <= MOST_ROUND;
+  const dots = (list, colour, size) => {
+    pen.fillStyle = colour;
+    for (let k = 0; k < list.length; k += 2) {
+      if (round) {
+        pen.beginPath();
+        pen.arc(list[k], list[k + 1], size, 0, 2 * Math.PI);
+        pen.fill();
+      } else pen.fillRect(list[k] - size, list[k + 1] - size, 2 * size, 2 * size);
+    }
+  };
+  places.forEach((list, shade) => {
+    const pale = shade === 1 || shade === 2; // would be lost on white floor without a rim
+    if (round || pale) dots(list, "#55606b", radius + 0.35);
+    dots(list, colours[shade], round || pale ? radius - 0.35 : radius);
+  });
+}

@@ -1,0 +1,89 @@
+"""A run as frames, few enough to keep in a page."""
+
+import math
+from dataclasses import dataclass
+from threading import Event
+
+import numpy as np
+
+from ca_evac.analysis.crowding import FRUIN_WALKWAY
+from ca_evac.arrays import Floats, Ints
+from ca_evac.engines import FRAME_S, People, Run, Setup, simulate
+from ca_evac.engines.driver import JAM_S
+from ca_evac.output.figures.views import bounds
+from ca_evac.output.replay.density import local_density
+from ca_evac.plan import Plan
+
+MOST_ROWS = 2_400_000  # people x frames in one page, at under 3 bytes of the file each
+_MOST_FRAMES = 3_000
+_SHORTEST_PERIOD = 2
+_RECOLOUR_S = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The people not yet seen to leave, who are the first so many of `Recording`'s."""
+
+    x: Floats
+    y: Floats
+    sheet: Ints
+    level: Ints  # of service, from 0 for A
+
+
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """People are in order of leaving, the last first. Each has one frame on the threshold."""
+
+    run: Run
+    step_s: float
+    end_s: float
+    start_s: Floats
+    exit_s: Floats  # infinite for someone who stayed inside
+    frames: list[Frame]
+
+
+def record(
+    setup: Setup, run: Run, most_rows: int = MOST_ROWS, cancel: Event | None = None
+) -> Recording:
+    """Simulate `run` again, at 5 frames a second or as many as `most_rows` allows."""
+    exit_s = np.nan_to_num(run.exit_time, nan=np.inf)
+    order = np.argsort(-exit_s, kind="stable")
+    expected_s = _expected_end(setup, run)
+    fewest = max(exit_s.clip(0, expected_s).sum() / most_rows, expected_s / _MOST_FRAMES)
+    period = max(_SHORTEST_PERIOD, math.ceil(fewest / FRAME_S))
+    camera = _Camera(setup.plan, order, exit_s[order], period)
+    simulate(setup, run.number, [camera], cancel)
+    camera.sample(len(camera.frames) * camera.step_s, camera.people)  # the run ends between frames
+    end_s = min((len(camera.frames) - 1) * camera.step_s, setup.scenario.time_limit)
+    if run.ending == "empty":
+        end_s = float(exit_s.max())
+    return Recording(run, camera.step_s, end_s, run.start_time[order], exit_s[order], camera.frames)
+
+
+def _expected_end(setup: Setup, run: Run) -> float:
+    if run.ending == "out of time":
+        return setup.scenario.time_limit
+    last = float(np.fmax(run.exit_time, run.start_time).max())
+    return last + JAM_S * (run.ending == "jammed")
+
+
+class _Camera:
+    def __init__(self, plan: Plan, order: Ints, exit_s: Floats, period: int) -> None:
+        self.plan, self.order, self.exit_s, self.period = plan, order, exit_s, period
+        self.step_s = round(period * FRAME_S, 6)
+        self.boxes = [bounds(plan, sheet) for sheet in plan.sheets]
+        self.frames: list[Frame] = []
+        self.level = np.zeros(len(order), np.uint8)
+
+    def sample(self, time: float, people: People) -> None:
+        self.people = people
+        who = self.order[: np.count_nonzero(self.exit_s > time - self.step_s)]
+        x, y = people.x[who], people.y[who]
+        if len(self.frames) % math.ceil(_RECOLOUR_S / self.step_s) == 0:
+            inside = np.count_nonzero(self.exit_s > time)
+            density = local_density(self.plan, x[:inside], y[:inside])
+            self.level[:inside] = np.searchsorted(FRUIN_WALKWAY, density, "right")
+        sheet = np.zeros(len(who), np.int16)
+        for k, (left, bottom, right, top) in enumerate(self.boxes[1:], 1):
+            sheet[(x >= left) & (x <= right) & (y >= bottom) & (y <= top)] = k
+        self.frames.append(Frame(x, y, sheet, self.level[: len(who)].copy()))
