@@ -1,34 +1,37 @@
 """From a file to a `Drawing`."""
 
 import numpy as np
-from PIL import ImageColor
 
-from ca_evac.plan.picture.drawing import EXIT, FLOOR, START, WALL, Drawing
-from ca_evac.plan.picture.files import open_picture, rgba
+from ca_evac.plan.picture.cleaning import clean
+from ca_evac.plan.picture.drawing import WALL, Drawing
+from ca_evac.plan.picture.files import open_picture
 from ca_evac.plan.picture.framing import window
+from ca_evac.plan.picture.ink import find_ink, paper_tone
+from ca_evac.plan.picture.paint import close_jambs, find_paint
+from ca_evac.plan.picture.palette import palette
+from ca_evac.plan.picture.reducing import preview, sample
+from ca_evac.plan.picture.unused import unused_colours
 from ca_evac.scenario import Reading
 
 
 def read_drawing(reading: Reading) -> Drawing:
-    """Read the picture, and give each of its pixels a role."""
+    """Read the picture, and give each of its pixels a role. Bad input raises `InputError`."""
     with open_picture(reading.picture, reading.page) as picture:
         part = window(reading, picture)
-        pixels = rgba(picture.decode().crop((part.left, part.top, part.right, part.bottom)))[::-1]
-    rgb = np.where(pixels[..., 3:] < 128, 255, pixels[..., :3]).astype(np.int16)
-    r, g, b = np.moveaxis(rgb, -1, 0)
-    roles = np.where((rgb.max(-1) < 160) != reading.invert, WALL, FLOOR).astype(np.uint8)
-    if not reading.exit_color:
-        roles[(g > r + 50) & (g > b + 50)] = EXIT
-    if not reading.start_color:
-        roles[(b > r + 50) & (b > g + 50)] = START
-    meanings = {"floor": FLOOR, "wall": WALL, "exit": EXIT, "start": START}
-    given = (*reading.colors, (reading.start_color, "start"), (reading.exit_color, "exit"))
-    for colour, meaning in given:
-        if colour:
-            roles[np.abs(rgb - ImageColor.getrgb(colour)[:3]).max(-1) < 40] = meanings[meaning]
-    step = -(-max(roles.shape) // 2000)
-    preview = rgb[::step, ::step].astype(np.uint8)
-    cleaned = np.zeros(roles.shape, bool)
+        samples = sample(picture.decode(), part, reading.invert)
+    sha256, pixel_m = picture.sha256, part.pixel_m
+    del picture  # and the decoded original with it
+
+    painted = find_paint(samples, palette(reading), pixel_m, reading.invert)
+    paper = paper_tone(samples.tone)
+    ink = find_ink(samples, painted, paper, pixel_m)
+    unused = unused_colours(samples, painted.mask, ink, paper, part)
+    roles, small_copy = painted.roles, preview(samples)
+    np.putmask(roles, ink, WALL)
+    del samples, painted, ink
+
+    cleaned, shut = clean(roles, pixel_m) if reading.clean else np.zeros((2, *roles.shape), bool)
+    close_jambs(roles, pixel_m)
     return Drawing(
-        part.frame, roles, cleaned, part.frame.scale, part.origin_m, preview, (), picture.sha256
+        part.frame, roles, cleaned, pixel_m, part.origin_m, small_copy, unused, sha256, shut
     )

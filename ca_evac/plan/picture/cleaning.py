@@ -1,0 +1,29 @@
+"""Take labels and door symbols off the walls."""
+
+import numpy as np
+
+from ca_evac.plan.picture.doors import find_doors
+from ca_evac.plan.picture.drawing import FLOOR, START, WALL
+from ca_evac.plan.picture.entrances import shut_entrances
+from ca_evac.plan.picture.labels import find_labels
+from ca_evac.plan.picture.masks import Levels, Mask, shrink, spread
+
+_WIDEST_STROKE_M = 0.15
+
+
+def clean(roles: Levels, pixel_m: float) -> tuple[Mask, Mask]:
+    """Change `roles` in place. Returns the ink removed, and the wall added across entrances."""
+    ink = roles == WALL
+    cleaned = find_labels(ink, pixel_m)
+    doors = find_doors(ink & ~cleaned, pixel_m)
+    for door in doors:
+        cleaned[door.box] |= door.symbol
+    if not cleaned.any():
+        return cleaned, np.zeros_like(cleaned)
+    roles[cleaned] = FLOOR
+    if (starts := roles == START).any():
+        reach = int(np.ceil(_WIDEST_STROKE_M / pixel_m))
+        roles[cleaned & shrink(spread(starts, reach), reach)] = START
+    shut = shut_entrances(roles, doors, pixel_m)
+    roles[shut] = WALL
+    return cleaned & ~shut, shut

@@ -1,0 +1,88 @@
+"""Tell ink from paper: what is dark, and what is light but narrow and darker than both sides."""
+
+import numpy as np
+
+from ca_evac.plan.picture.masks import Levels, Mask, patches, peeled, shrink, spread
+from ca_evac.plan.picture.paint import Painted
+from ca_evac.plan.picture.reducing import COLOURED, Samples, chroma
+
+DARK_SHARE = 0.65  # of the paper's tone
+WIDEST_LIGHT_WALL_M = 0.6
+FAINT = 20  # levels below its surroundings for a band; twice that for a one-pixel line
+
+_CLEAR = 3 * FAINT  # no compression noise is this strong
+_SHORTEST_FAINT_M, _SHORTEST_FAINT_PX = 0.25, 12  # JPEG's ripples keep to blocks of 8 pixels
+
+
+def paper_tone(tone: Levels) -> int:
+    """The tone of empty floor: near the top of the light tones."""
+    step = max(1, round((tone.size / 250_000) ** 0.5))
+    light = (few := tone[::step, ::step])[few >= 128]
+    return int(np.percentile(light, 90)) if light.size else 255
+
+
+def find_ink(samples: Samples, painted: Painted, paper: int, pixel_m: float) -> Mask:
+    """Ink ends where a soft edge is half dark, yet no line is lost for being thin or light."""
+    on_paint = (painted.shade[painted.mask] * np.float32(paper / 255)).round()
+    tone, lowest = samples.tone.copy(), samples.lowest_tone.copy()
+    tone[painted.mask] = lowest[painted.mask] = on_paint
+    dark = int(DARK_SHARE * paper)
+    solid = tone <= dark
+    if not (~solid & (lowest <= paper - FAINT)).any():
+        return solid
+    beside_solid = spread(solid, 1)
+    weak = (lowest <= dark) | _light_lines(samples, painted, tone, lowest, beside_solid, pixel_m)
+    # A pixel that ink covers less than half is a soft edge, and goes unless it holds a line together.
+    half_dark = tone <= spread(tone, 1) // 2 + shrink(lowest, 1) // 2
+    firm = solid & half_dark
+    ink = solid | weak
+    return peeled(ink, ink & ~firm & spread(firm, 1) & (tone > shrink(tone, 1)))
+
+
+def _light_lines(
+    samples: Samples,
+    painted: Painted,
+    tone: Levels,
+    lowest: Levels,
+    beside_solid: Mask,
+    pixel_m: float,
+) -> Mask:
+    reach = max(1, round(WIDEST_LIGHT_WALL_M / 2 / pixel_m))
+    # Lone bright pixels are noise, and would make the tint around them look like ink.
+    calm = tone.copy()
+    calm[1:] = np.minimum(tone[1:], tone[:-1])
+    calm[:, 1:] = np.minimum(calm[:, 1:], calm[:, :-1])
+    ground = shrink(spread(calm, reach), reach)
+    contrast = np.maximum(ground, lowest) - lowest
+    contrast *= ~_coloured_strokes(samples.striking, painted.mask, reach)
+    faint = _with_neighbour(contrast)
+    lines = faint & (contrast >= _CLEAR)
+    shortest = max(_SHORTEST_FAINT_M / pixel_m, _SHORTEST_FAINT_PX)
+    apart = faint & ~beside_solid
+    if (apart & ~lines).any():
+        lines |= spread(shrink(apart, 2), 2)  # a small light pillar
+        for box, patch in patches(apart, shortest):
+            lines[box] |= patch
+    return lines | (faint & beside_solid & spread(lines & apart, 1))
+
+
+def _coloured_strokes(colours: Levels, painted: Mask, reach: int) -> Mask:
+    """Narrow marks more colourful than their ground. The opposite fringes of text cancel out."""
+    colour = chroma(colours) * ~painted
+    if not (strokes := colour >= COLOURED).any():
+        return strokes
+    strokes &= colour - spread(shrink(colour, reach), reach) >= COLOURED
+    rows, columns = np.nonzero(strokes)
+    beside = (columns + np.arange(-2, 3)[:, None]).clip(0, strokes.shape[1] - 1)
+    summed = colours[:, rows, beside].sum(1, dtype=np.int16)
+    strokes[rows, columns] = np.ptp(summed, axis=0) >= 0.9 * colour[rows, columns]
+    return strokes
+
+
+def _with_neighbour(contrast: Levels) -> Mask:
+    """Where a pixel and its neighbour across the line hold enough ink between them."""
+    padded = np.pad(np.minimum(contrast, 2 * FAINT), 1)
+    own = padded[1:-1, 1:-1]
+    sideways = np.maximum(padded[1:-1, :-2], padded[1:-1, 2:])
+    upright = np.maximum(padded[:-2, 1:-1], padded[2:, 1:-1])
+    return (own >= FAINT) & (own + np.minimum(sideways, upright) >= 2 * FAINT)

@@ -1,0 +1,102 @@
+"""Small operations on rasters that several steps share."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from ca_evac.jit import kernel
+
+Mask = NDArray[np.bool_]
+Levels = NDArray[np.uint8]
+Box = tuple[slice, slice]
+
+EIGHT = np.ones((3, 3), bool)
+
+
+def spread(values: NDArray, reach: int, pick: np.ufunc = np.maximum) -> NDArray:
+    """The largest value within `reach` rows and columns; for a mask, its dilation.
+
+    Doubling shifts are several times faster than `ndimage.maximum_filter` on a large sheet.
+    """
+    result = values.copy()
+    for view in (result, result.T):
+        done = 0
+        while done < reach:
+            step = min(done + 1, reach - done)
+            pick(view[step:], view[:-step], out=view[step:])
+            pick(view[:-step], view[step:], out=view[:-step])
+            done += step
+    return result
+
+
+def shrink(values: NDArray, reach: int) -> NDArray:
+    """The smallest value within `reach` rows and columns; for a mask, its erosion."""
+    return spread(values, reach, np.minimum)
+
+
+def holds_square(mask: Mask, side: int) -> bool:
+    return bool(ndimage.minimum_filter(mask, max(side, 1), mode="constant").any())
+
+
+def pooled(values: NDArray, factor: int) -> NDArray:
+    """The largest value of each square of `factor` pixels a side."""
+    result = values[::factor, ::factor].copy()
+    for row, column in np.ndindex(factor, factor):
+        part = values[row::factor, column::factor]
+        target = result[: part.shape[0], : part.shape[1]]
+        np.maximum(target, part, out=target)
+    return result
+
+
+def widened(box: Box, margin: int) -> Box:
+    rows, columns = (slice(max(span.start - margin, 0), span.stop + margin) for span in box)
+    return rows, columns
+
+
+def bounds(mask: Mask) -> Box | None:
+    rows, columns = np.flatnonzero(mask.any(1)), np.flatnonzero(mask.any(0))
+    if not rows.size:
+        return None
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+
+
+def patches(mask: Mask, min_span: float = 0, margin: int = 0) -> Iterator[tuple[Box, Mask]]:
+    """Each connected patch whose box has a diagonal of `min_span`: that box, and its pixels."""
+    if not (whole := bounds(mask)):
+        return
+    whole = widened(whole, margin)
+    labels = ndimage.label(mask[whole], EIGHT)[0]
+    for number, box in enumerate(ndimage.find_objects(labels), 1):
+        if sum((span.stop - span.start) ** 2 for span in box) >= min_span**2:
+            box = widened(box, margin)
+            patch = labels[box] == number
+            top, left = whole[0].start + box[0].start, whole[1].start + box[1].start
+            yield np.s_[top : top + patch.shape[0], left : left + patch.shape[1]], patch
+
+
+def peeled(mask: Mask, loose: Mask) -> Mask:
+    """`mask` without its `loose` pixels, but for those whose loss would cut it or hole it."""
+    if not loose.any():
+        return mask
+    padded = np.pad(mask, 1, mode="edge")
+    rows, columns = np.divmod(np.flatnonzero(loose), mask.shape[1])
+    _peel(padded.ravel(), (rows + 1) * padded.shape[1] + columns + 1, padded.shape[1])
+    return padded[1:-1, 1:-1]
+
+
+@kernel
+def _peel(mask: Mask, loose: NDArray[np.intp], width: int) -> None:
+    """Remove the pixels whose 8-connectivity number (Yokoi's) is one."""
+    around = (1, width + 1, width, width - 1, -1, -width - 1, -width, -width + 1, 1)
+    for _ in range(2):
+        for at in loose:
+            branches = 0
+            for k in range(0, 8, 2):
+                if not mask[at + around[k]] and (
+                    mask[at + around[k + 1]] or mask[at + around[k + 2]]
+                ):
+                    branches += 1
+            if branches == 1:
+                mask[at] = False

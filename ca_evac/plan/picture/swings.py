@@ -1,0 +1,96 @@
+"""Tell which arcs are door swings: those with a straight leaf from one end to the centre."""
+
+import cmath
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ca_evac.plan.picture.arcs import INKED, Arc
+from ca_evac.plan.picture.masks import Mask
+from ca_evac.plan.picture.strokes import cover, inked, widths
+
+_LEAF_SKEW = math.radians(24)  # a quarter circle is often stretched to fit their opening
+_THICKEST_LEAF_M = 0.09
+_OPEN_BY = (math.radians(38), math.radians(115))
+_MAX_CLUTTER = 0.3  # the share of ink within a swing, or alongside its arc
+
+
+@dataclass(frozen=True)
+class Swing:
+    """A leaf from `hinge` to `tip`, and an arc from there to `latch`. In pixels, as in `Arc`."""
+
+    arc: Arc
+    hinge: complex
+    tip: complex
+    latch: complex
+    leaf_width: float
+    free: bool  # the leaf is a line of its own, rather than the face or the end of a wall
+
+    def arc_zone(self, points: NDArray) -> Mask:
+        arc, offset = self.arc, points - self.arc.centre
+        slack = arc.stroke / 2 + max(1.5, 0.04 * arc.radius)
+        turn = np.abs(np.angle(offset * cmath.exp(-0.5j * (arc.start + arc.end))))
+        sweep = (arc.end - arc.start) / 2 + (self.leaf_width + slack) / arc.radius
+        return (np.abs(np.abs(offset) - arc.radius) <= slack) & (turn <= sweep)
+
+    def leaf_zone(self, points: NDArray) -> Mask:
+        length = abs(self.tip - self.hinge)
+        local = (points - self.hinge) * length / (self.tip - self.hinge)
+        along = (local.real >= -1) & (local.real <= length + self.arc.stroke + 1)
+        return along & (np.abs(local.imag) <= self.leaf_width) & self.free
+
+
+def swings_of(arc: Arc, ink: Mask, pixel_m: float) -> list[Swing]:
+    """The readings of an arc as a swing. With a threshold, either end may seem to be the leaf."""
+    rays = np.exp(1j * np.linspace(arc.start, arc.end, 20)[3:-3])
+    within = arc.radius * np.linspace(0.3, 0.8, 6)
+    beside = arc.radius + (arc.stroke / 2 + np.array([2, 3])) * np.array([[-1], [1]])
+    cluttered = inked(ink, arc.centre + within[:, None] * rays).mean()
+    crowded = inked(ink, arc.centre + beside[..., None] * rays).any(1).mean(1).max()
+    if max(cluttered, crowded) > _MAX_CLUTTER:
+        return []
+    ends = ((arc.start, arc.end), (arc.end, arc.start))
+    return [swing for tip, latch in ends if (swing := _swing(arc, tip, latch, ink, pixel_m))]
+
+
+def _swing(arc: Arc, at_tip: float, at_latch: float, ink: Mask, pixel_m: float) -> Swing | None:
+    onward = math.copysign(1, at_tip - at_latch)
+    if not (leaf := _leaf(arc, at_tip, onward, ink, pixel_m)):
+        return None
+    tip, inward = leaf
+    hinge = tip + inward * ((arc.centre - tip) / inward).real
+    latch = complex(arc.at(at_latch))
+    if not _OPEN_BY[0] <= abs(cmath.phase((tip - hinge) / (latch - hinge))) <= _OPEN_BY[1]:
+        return None
+    widest = max(_THICKEST_LEAF_M / pixel_m, arc.stroke + 1.5)
+    beyond = np.linspace(arc.stroke + 1.5, arc.stroke + 1.5 + 0.3 * arc.radius, 8)
+    tangent = 1j * onward * cmath.exp(1j * at_tip)
+    if inked(ink, tip + tangent * beyond).all():
+        thin = widths(ink, tip + tangent * beyond, 1j * tangent, widest) <= arc.stroke + 1
+        if thin.mean() > 0.7:
+            return None  # the rounded corner of a longer line
+    along = tip + (hinge - tip) * np.linspace(0.15, 0.75, 10)
+    thin = widths(ink, along, 1j * inward, widest) <= widest
+    free = thin.mean() >= 0.6 and not inked(ink, tip - inward * beyond).all()
+    return Swing(arc, hinge, tip, latch, widest, bool(free))
+
+
+def _leaf(
+    arc: Arc, angle: float, onward: float, ink: Mask, pixel_m: float
+) -> tuple[complex, complex] | None:
+    """The tip and direction of a straight line that runs inwards from near the arc's end."""
+    step = max(0.7, 0.015 * arc.radius)
+    shifts = np.arange(-max(0.14 / pixel_m, 3), max(0.12 / pixel_m, 3), step)[:, None]
+    skews = np.linspace(-_LEAF_SKEW, _LEAF_SKEW, 21) * (1 if arc.end - arc.start > 1.3 else 0.4)
+    angles = angle + onward * shifts / arc.radius
+    tips, inwards = arc.at(angles), -np.exp(1j * (angles + skews))
+    lengths = arc.radius * np.linspace(0.08, 0.75, 12)
+    share = cover(ink, tips[..., None] + inwards[..., None] * lengths)
+    score = share.mean(2) - 0.3 * np.abs(skews) - 0.3 * np.abs(shifts) / arc.radius
+    score[(share < INKED).sum(2) > 0] = -1
+    shift, skew = np.unravel_index(score.argmax(), score.shape)
+    if score[shift, skew] < 0:
+        return None
+    return complex(tips[shift, 0]), complex(inwards[shift, skew])
