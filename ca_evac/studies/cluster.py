@@ -2,6 +2,7 @@
 
 import dataclasses
 import io
+import logging
 import pickle
 import warnings
 import zlib
@@ -113,7 +114,12 @@ def connected(address: str, pool: ThreadPoolExecutor) -> Iterator[Cluster]:
             f"No dask scheduler answers at {address!r} ({error}). Start one with `dask scheduler` "
             "and give the address that it prints, or leave out --scheduler to run on this computer."
         ) from None
-    with client, warnings.catch_warnings():
+    # dask logs a traceback for every lost connection, where one message says it all.
+    with (
+        distributed.utils.silence_logging_cmgr(logging.CRITICAL),
+        client,
+        warnings.catch_warnings(),
+    ):
         warnings.filterwarnings("ignore", "Sending large graph")
         _check_workers(client, address)
         try:

@@ -48,7 +48,7 @@ def fault(before: Layout, after: Layout, footprint_m2: float) -> str | None:
     if sealed:
         return f"it seals exit {sealed[0]}"
     if (cut := after.cut_off_m2 - before.cut_off_m2) > SLACK_M2 / 2:
-        return f"it cuts {cut:.1f} m2 of floor off from every exit"
+        return f"it seals off {cut:,.1f} m2 of floor from every exit"
     if gained < -footprint_m2 - SLACK_M2:
         return f"it takes {-gained:.1f} m2 from the floor that reaches an exit"
     if gained > footprint_m2 + SLACK_M2:

@@ -29,10 +29,10 @@ BARRIER_M = 0.1  # its thickness
 
 
 class _Grid(Settings):
-    shapes: Annotated[tuple[Form, ...], Field(min_length=1)]
-    sizes: Annotated[tuple[Annotated[Number, Field(ge=0.05, le=50)], ...], Field(min_length=1)]
-    distances: Annotated[tuple[Annotated[Number, Field(gt=0, le=50)], ...], Field(min_length=1)]
-    offsets: Annotated[tuple[Annotated[Number, Field(ge=-50, le=50)], ...], Field(min_length=1)]
+    shapes: tuple[Form, ...]
+    sizes: tuple[Annotated[Number, Field(ge=0.05, le=50)], ...]
+    distances: tuple[Annotated[Number, Field(gt=0, le=50)], ...]
+    offsets: tuple[Annotated[Number, Field(ge=-50, le=50)], ...]
 
 
 class Obstacle(NamedTuple):
@@ -115,6 +115,8 @@ def obstacle(
         grid = _Grid(shapes=shapes, sizes=sizes, distances=distances, offsets=offsets)
     except ValidationError as error:
         raise InputError(explain(error, _Grid)) from None
+    if empty := [key for key, values in grid if not values]:
+        raise InputError(f"{empty[0]}: give one or more values.")
     conditions = _conditions(scenario, options, speeds)
     check_count(math.prod(len(values) for _, values in grid) * len(conditions))
     obstacles = [Obstacle(*each) for each in product(*(dict.fromkeys(v) for _, v in grid))]

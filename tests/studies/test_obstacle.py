@@ -58,7 +58,7 @@ def test_a_sealed_exit_fails_alone(draw, second_exit):
 def test_floor_that_is_cut_off_is_no_gain(draw):
     grid = {"shapes": ["barrier"], "sizes": [8], "distances": [19], "offsets": [0]}
     (trial,) = obstacle(**draw(room(6, 21, 1)), **grid, **ONE).trials
-    assert "cuts 11." in trial.failure
+    assert "seals off 11." in trial.failure
 
 
 def test_the_head_count_holds_under_a_density(draw):
