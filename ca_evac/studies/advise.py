@@ -18,6 +18,7 @@ from ca_evac.scenario.messages import explain
 from ca_evac.scenario.values import Count, Number, Settings
 from ca_evac.studies.bench import Bench, Conduct
 from ca_evac.studies.changes import (
+    as_control,
     same_crowd,
     under,
     with_exit_changed,
@@ -108,11 +109,12 @@ def advise(
         raise InputError(explain(error, _Search)) from None
     bench = Bench(Advice.kind, [scenario], conduct)
     base, plan = same_crowd(bench.setups[0]), bench.setups[0].plan
-    sites = exit_sites(plan, search.exit_width)
+    control, sites = as_control(base, plan), exit_sites(plan, search.exit_width)
     middles = np.reshape([ends.mean(0) for ends in sites], (-1, 2))
     screened: dict[Trial, Candidate] = {}
 
     def screen(chosen: list[Candidate]) -> None:
+        chosen = [replace(c, variant=replace(c.variant, base=control)) for c in chosen]
         trials = bench.compare([candidate.variant for candidate in chosen], "screen")
         screened.update(zip(trials, chosen, strict=True))
 

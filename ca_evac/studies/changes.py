@@ -11,7 +11,9 @@ from ca_evac.engines import Setup
 from ca_evac.errors import InputError
 from ca_evac.plan import Exit as PlanExit
 from ca_evac.plan import Ground, Plan
-from ca_evac.scenario import Calibration, Exit, Model, Scenario, Shape
+from ca_evac.scenario import Calibration, Exit, Floor, Model, Reading, Scenario, Shape
+
+DRAWN_KEYS = set(Floor.model_fields) - set(Reading.model_fields)
 
 _Key = Literal["obstacles", "openings", "exits"]
 
@@ -20,6 +22,19 @@ def same_crowd(setup: Setup) -> Scenario:
     """The scenario with its head count stated, so that a change of floor area leaves it alone."""
     scenario = setup.scenario
     return scenario.replace(people=setup.people) if scenario.density else scenario
+
+
+def as_control(scenario: Scenario, plan: Plan) -> Scenario:
+    """With an opening in mid-floor, which opens nothing.
+
+    A plan with shapes drawn on it is traced more finely than one without. That alone can move a
+    time by a few percent, so a baseline has to be traced like its variants.
+    """
+    served = [region for region in plan.regions if region.ground == Ground.SERVED]
+    if not served:
+        return scenario
+    middle = shapely.Point(max(served, key=lambda region: region.area_m2).at)
+    return with_outlines(scenario, plan, "openings", [middle.buffer(0.05, quad_segs=1)])
 
 
 def under(scenario: Scenario, model: Model, calibration: Calibration | None = None) -> Scenario:

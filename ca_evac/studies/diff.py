@@ -7,9 +7,10 @@ from ca_evac.analysis.statistics import Difference
 from ca_evac.engines import Setup
 from ca_evac.errors import InputError
 from ca_evac.findings import Finding
-from ca_evac.plan import Plan
+from ca_evac.plan import Plan, read_plan
 from ca_evac.scenario import Floor, Scenario, Source, load
 from ca_evac.studies.bench import Bench, Conduct
+from ca_evac.studies.changes import DRAWN_KEYS, as_control
 from ca_evac.studies.layout import SLACK_M2, Layout
 from ca_evac.studies.queues import Queues, compare_queues
 from ca_evac.studies.trials import Study, Variant
@@ -42,6 +43,8 @@ def diff(a: Source, b: Source, **options: Any) -> Diff:
     first, second = load(a, **options), load(b, **options)
     if runs := max(first.runs or 0, second.runs or 0):
         first, second = first.replace(runs=runs), second.replace(runs=runs)
+    if any(getattr(first, key) != getattr(second, key) for key in DRAWN_KEYS):
+        first, second = (as_control(each, read_plan(each.floor)) for each in (first, second))
     bench = Bench(Diff.kind, [first, second], conduct)
     before, after = bench.setups
     with bench.working():

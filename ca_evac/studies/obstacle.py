@@ -19,7 +19,14 @@ from ca_evac.scenario import Calibration, Model, Scenario, Source, load
 from ca_evac.scenario.messages import explain
 from ca_evac.scenario.values import Number, Settings
 from ca_evac.studies.bench import Bench, Conduct, check_count
-from ca_evac.studies.changes import exit_called, ground_at, same_crowd, under, with_outlines
+from ca_evac.studies.changes import (
+    as_control,
+    exit_called,
+    ground_at,
+    same_crowd,
+    under,
+    with_outlines,
+)
 from ca_evac.studies.trials import Study, Trial, Variant, leaders
 
 Form = Literal["pillar", "pair", "barrier"]
@@ -169,7 +176,7 @@ def _chosen(plan: Plan, name: str | None) -> Exit:
 def _variants(
     setup: Setup, exit_: Exit, condition: Condition, obstacles: list[Obstacle]
 ) -> Iterator[Variant]:
-    base = under(same_crowd(setup), condition.model, condition.calibration)
+    base = under(as_control(same_crowd(setup), setup.plan), condition.model, condition.calibration)
     base = base.replace(speed=condition.speed)
     for each in obstacles:
         outlines = each.outlines(exit_)

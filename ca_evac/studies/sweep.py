@@ -10,10 +10,10 @@ from pydantic import ValidationError
 
 from ca_evac.errors import InputError
 from ca_evac.plan import Plan
-from ca_evac.scenario import Exit, Scenario, Source, load
+from ca_evac.scenario import Exit, Reading, Scenario, Source, load
 from ca_evac.scenario.messages import explain
 from ca_evac.studies.bench import Bench, Conduct, check_count
-from ca_evac.studies.changes import same_crowd, with_exit_changed
+from ca_evac.studies.changes import DRAWN_KEYS, as_control, same_crowd, with_exit_changed
 from ca_evac.studies.trials import Study, Trial, Variant, leaders
 
 CLOSED = "closed_exit"  # the factor of a variant in which an exit is shut
@@ -65,6 +65,9 @@ def sweep(
     check_count(count)
     bench = Bench(Sweep.kind, [_baseline(load(source, **options), values)], conduct)
     base, plan = same_crowd(bench.setups[0]), bench.setups[0].plan
+    varied_keys = {key.partition(".")[0] for key in values}
+    if varied_keys & DRAWN_KEYS and varied_keys.isdisjoint(Reading.model_fields):
+        base = as_control(base, plan)
     open_ = [exit_.name for exit_ in plan.exits if not exit_.closed] * close_each
     check_count(count * (1 + len(open_)))
     combinations = [dict(zip(values, each, strict=True)) for each in product(*values.values())]

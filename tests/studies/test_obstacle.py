@@ -103,3 +103,11 @@ def test_models_disagree_only_beyond_noise(effect, count):
 def test_refusals(draw, given, message):
     with pytest.raises(InputError, match=message):
         obstacle(**draw(room(5, 5, 1)), **given, **ONE)
+
+
+@pytest.mark.parametrize("model", ["ca", "sfm"])
+def test_an_obstacle_that_nobody_meets_changes_nothing(draw, model):
+    sketch = replace(room(6, 14, 1), starts=((0, 0, 6, 4),))
+    grid = {"sizes": [0.3], "distances": [12], "offsets": [0]}
+    (trial,) = obstacle(**draw(sketch), **grid, **ONE | {"model": model}).trials
+    assert trial.after.time_s == pytest.approx(trial.before.time_s)

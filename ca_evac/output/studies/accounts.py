@@ -214,6 +214,8 @@ def _advice(study: Advice) -> Account:
         answer = [f"There is no time to improve on: as it is, {phrases.stayed(stuck)}."]
         cures = [t.variant.label for t in study.trials if t.verdict == "only the variant empties"]
         answer += [f"Everyone gets out if you {label}." for label in cures[:3]]
+    elif len(study.failures) == len(study.trials):
+        answer = ["No place for a new exit and no door could be tried."]
     else:
         answer = ["No new exit and no wider door gives a gain that both models confirm."]
     rows = [

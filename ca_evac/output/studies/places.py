@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 import shapely
+from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from ca_evac.arrays import Floats
+from ca_evac.arrays import XY, Floats
 from ca_evac.output.figures import style
 from ca_evac.output.figures.plan import backdrop, paint_cells, pin
 from ca_evac.output.figures.style import BLUE, GREY, INK, RED, TEXT_PT, WIDE_IN
@@ -21,6 +22,7 @@ from ca_evac.studies.obstacle import ObstacleStudy
 from ca_evac.studies.queues import SQUARE_M, squares_of
 
 _KEY_IN = 0.65
+_LABEL_PT = (90, 18)
 _FAINT = 0.02  # of the strongest value: left bare
 _LOST = "Person-seconds lost per m²"
 
@@ -81,18 +83,17 @@ def proposals(study: Advice) -> Figure:
         ax.set_autoscale_on(False)
         x, y = np.reshape([candidate.at for candidate in saved], (-1, 2)).T
         ax.scatter(x, y, 45, colours.to_rgba(np.array([*saved.values()])), ec=GREY, zorder=4)
-        middle = np.reshape(bounds(plan, sheet), (2, 2)).mean(0)
+        taken: list[Floats] = []
         for rank, proposal in enumerate(study.proposals, 1):
             at, colour = proposal.candidate.at, RED if proposal.confirmed else GREY
             if plan.sheet_at(at) is not sheet:
                 continue
             ax.plot(*proposal.candidate.ends.T, c=colour, lw=6, solid_capstyle="butt", zorder=3.5)
             text = f"saves {proposal.saves_s:,.1f} s" if proposal.confirmed else "not confirmed"
-            inward = (middle - at) / max(np.hypot(*(middle - at)), 1e-6)
             ax.annotate(
                 f"{rank}. {text}",
                 at,
-                tuple(inward * (70, 36 + 18 * (rank % 2))),
+                _free_spot(ax, at, taken),
                 textcoords="offset points",
                 size=TEXT_PT,
                 c=INK,
@@ -104,6 +105,17 @@ def proposals(study: Advice) -> Figure:
             )
     _key(figure, colours, "Seconds saved in the screening; greater losses are darkest red")
     return figure
+
+
+def _free_spot(ax: Axes, at: XY, taken: list[Floats]) -> XY:
+    """A label's offset in points: towards the middle, clear of those `taken`, which it joins."""
+    place, middle = ax.transData.transform(at), ax.bbox.get_points().mean(0)
+    inward = np.where(place < middle, 1, -1)
+    place *= 72 / ax.figure.dpi
+    spots = [place + inward * (60, rise) for rise in range(24, 200, 10)]
+    free = (s for s in spots if all((abs(s - other) >= _LABEL_PT).any() for other in taken))
+    taken.append(next(free, spots[0]))
+    return tuple(taken[-1] - place)
 
 
 def _painted(plan: Plan, values: Floats, colours: ScalarMappable, label: str) -> Figure:
