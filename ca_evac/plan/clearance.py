@@ -24,6 +24,11 @@ class Walls(NamedTuple):
     clearance: Floats
 
 
+def body_radius(pitch: float) -> float:
+    """Lets a gap of 0.5 m through at any angle on the raster, and none under 0.35 m."""
+    return 0.2 - 0.22 * pitch
+
+
 def nearest_walls(ink: Ink, pitch: float) -> Walls:
     """The raster starts at the picture's bottom-left corner. Exits open onto endless space."""
     top_right = np.array(ink.roles.shape[::-1]) * ink.pixel_m + ink.origin_m

@@ -5,18 +5,20 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
+import shapely
 from scipy import ndimage
 
 from ca_evac.arrays import Floats, Ints
 from ca_evac.errors import InputError
-from ca_evac.plan.doorways import NARROWEST_M, Line, clear_approach, draw_exit
+from ca_evac.plan.doorways import NARROWEST_M, REVEAL_M, Line, clear_approach, draw_exit
 from ca_evac.plan.ink import Ink, Pixels, in_metres, outline_of, strip
 from ca_evac.plan.parts import Exit
-from ca_evac.plan.picture import EXIT, FLOOR, START, WALL, Drawing
+from ca_evac.plan.picture import EXIT, FLOOR, WALL, Drawing
 from ca_evac.scenario import Floor, Shape
 
 _FINE_M = 0.025
 _MOST_FINE_PIXELS = 16e6
+_MOST_PATCHES = 10_000
 _PICK_M = 1.5  # how near an exit a point must be to name it
 _EIGHT = np.ones((3, 3), bool)
 
@@ -36,7 +38,8 @@ class Patch:
 class Corrected:
     ink: Ink
     exits: list[Patch]
-    starts: list[tuple[str, Pixels]]
+    opened: list[Pixels]  # wall that has become floor
+    starts: list[Pixels]  # those given as shapes
 
 
 def correct(drawing: Drawing, floor: Floor, pitch: float, before: Mapping[str, Exit]) -> Corrected:
@@ -46,20 +49,37 @@ def correct(drawing: Drawing, floor: Floor, pitch: float, before: Mapping[str, E
     )
     fine = drawn and drawing.roles.size * (drawing.pixel_m / _FINE_M) ** 2 <= _MOST_FINE_PIXELS
     ink = Ink.of(drawing, _FINE_M if fine else pitch)
-    starts = [(f"S{k}", pixels) for k, pixels in enumerate(_patches(ink.roles == START), 1)]
-    for k, shape in enumerate(floor.starts, len(starts) + 1):
-        starts.append((shape.name or f"S{k}", _covered(ink, drawing, floor, "starts", shape)))
-    painted = list(_patches(ink.roles == EXIT))
+    opened = []
     for shape in floor.openings:
         rows, columns = _covered(ink, drawing, floor, "openings", shape, thickness_m=0.6)
         wall = ink.roles[rows, columns] == WALL
-        ink.roles[rows[wall], columns[wall]] = FLOOR
+        opened.append((rows[wall], columns[wall]))
+        ink.roles[opened[-1]] = FLOOR
+    painted = [ink.refined(pixels) for pixels in _painted_exits(drawing, floor)]
     exits = _exits(ink, drawing, floor, painted)
     exits = [_recut(ink, e, before[e.name]) if e.name in before else e for e in exits]
     for key in ("walls", "obstacles"):
         for shape in getattr(floor, key):
             ink.roles[_covered(ink, drawing, floor, key, shape)] = WALL
-    return Corrected(ink, [_still_exit(ink, patch) for patch in exits], starts)
+    starts = [_covered(ink, drawing, floor, "starts", shape) for shape in floor.starts]
+    return Corrected(ink, [_still_exit(ink, patch) for patch in exits], opened, starts)
+
+
+def label_paint(drawing: Drawing, floor: Floor, role: int) -> tuple[Ints, int]:
+    """The patches of one role, numbered from 1 in reading order, and how many there are."""
+    paint = drawing.roles[::-1] == role
+    labels, patches = ndimage.label(paint, _EIGHT) if paint.any() else (paint.view(np.uint8), 0)
+    if patches > _MOST_PATCHES:
+        raise InputError(
+            f"{floor.picture.name}: {patches:,} patches have the colour of an exit or a start "
+            f"area; the limit is {_MOST_PATCHES:,}. Give --exit-color and --start-color."
+        )
+    return labels[::-1], patches
+
+
+def paint_counts(floor: Floor) -> bool:
+    """Whether painted exits are exits. Beside `exit_at` they are only if their colour is given."""
+    return not floor.exit_at or bool(floor.exit_color) or "exit" in dict(floor.colors).values()
 
 
 def _covered(
@@ -74,19 +94,17 @@ def _covered(
     return pixels
 
 
-def _patches(mask: Ints) -> Iterator[Pixels]:
-    """Connected patches in reading order: from the top, then from the left."""
-    if mask.any():
-        labels, _ = ndimage.label(mask[::-1], _EIGHT)
-        for k, (rows, columns) in enumerate(ndimage.find_objects(labels), 1):
-            row, column = np.nonzero(labels[rows, columns] == k)
-            yield len(mask) - 1 - rows.start - row, columns.start + column
+def _painted_exits(drawing: Drawing, floor: Floor) -> Iterator[Pixels]:
+    labels, patches = label_paint(drawing, floor, EXIT)
+    for k, (rows, columns) in enumerate(ndimage.find_objects(labels) if patches else (), 1):
+        row, column = np.nonzero(labels[rows, columns] == k)
+        yield rows.start + row, columns.start + column
 
 
 def _exits(ink: Ink, drawing: Drawing, floor: Floor, painted: list[Pixels]) -> list[Patch]:
     lines = [in_metres(line, "px", drawing.frame) for line in floor.exit_at]
     lines += [in_metres(e.line, e.units, drawing.frame) for e in floor.exits if e.line]
-    if floor.exit_at and not floor.exit_color and "exit" not in dict(floor.colors).values():
+    if not paint_counts(floor):
         _unpaint(ink, painted, lines)
         painted = []
     names = (f"E{k}" for k in count(1))
@@ -98,8 +116,9 @@ def _exits(ink: Ink, drawing: Drawing, floor: Floor, painted: list[Pixels]) -> l
                 f"{drawing.frame.to_pixels(*ends[0])} is {Line(ends, 1).length:.2f} m long, too "
                 "short for a person. Draw it from jamb to jamb, and check the scale."
             )
-        pixels, cut_through = draw_exit(ink, ends)
-        if not len(pixels[0]):
+        on_picture = shapely.box(*drawing.bounds_m).buffer(_PICK_M).covers(shapely.LineString(ends))
+        pixels, cut_through = draw_exit(ink, ends) if on_picture else (None, False)
+        if pixels is None or not len(pixels[0]):
             raise InputError(
                 f"{floor.picture.name}: the exit line from pixel "
                 f"{drawing.frame.to_pixels(*ends[0])} lies off the picture, which is "
@@ -124,7 +143,11 @@ def _changed(
             if min(away, default=np.inf) > _PICK_M:
                 raise InputError(
                     f"{floor.picture.name}: there is no exit at {change.at} ({change.units}). "
-                    "Give a point on the exit; `ca-evac check` shows where they are."
+                    + (
+                        "Give a point on the exit; `ca-evac check` on the picture shows them."
+                        if paint_counts(floor)
+                        else "Beside --exit-at, painted exits count only with --exit-color."
+                    )
                 )
             k = int(np.argmin(away))
         elif change.name in names:
@@ -169,13 +192,19 @@ def _recut(ink: Ink, patch: Patch, old: Exit) -> Patch:
     assert patch.wanted_m
     centre, outward = np.array(old.centre), np.array(old.outward)
     along = np.array([outward[1], -outward[0]])
-    mouth = centre + np.outer([-0.5, 0.5], along) * patch.wanted_m
     offsets = (ink.centres(patch.pixels) - centre) @ outward
     inner, outer = offsets.min() - ink.pixel_m / 2, offsets.max() + ink.pixel_m / 2
-    ink.roles[patch.pixels] = FLOOR if old.free_standing else WALL
-    pixels = ink.pixels_in(strip(mouth + outward * (inner + outer) / 2, outer - inner))
+
+    def line(width_m: float, offset_m: float) -> Floats:
+        return centre + np.outer([-0.5, 0.5], along) * width_m + outward * offset_m
+
+    ink.roles[patch.pixels] = FLOOR
     if not old.free_standing:
-        clear_approach(ink, Line(mouth + outward * inner, ink.pixel_m / 2), side=-1)
+        ink.roles[patch.pixels] = np.where(offsets > -ink.grain_m, WALL, FLOOR)
+        outer = max(outer, REVEAL_M + ink.grain_m)
+        ink.roles[ink.pixels_in(strip(line(old.width_m, outer / 2), outer))] = WALL
+        clear_approach(ink, Line(line(patch.wanted_m, inner), ink.pixel_m / 2), side=-1)
+    pixels = ink.pixels_in(strip(line(patch.wanted_m, (inner + outer) / 2), outer - inner))
     ink.roles[pixels] = EXIT
     return replace(patch, pixels=pixels)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 from scipy import ndimage
 
 from ca_evac.arrays import Floats, Mask
@@ -11,6 +12,7 @@ from ca_evac.plan.picture import EXIT, FLOOR, WALL
 
 NARROWEST_M = 0.45  # of a gap that counts as a doorway
 THICKEST_WALL_M = 1.0
+REVEAL_M = 0.15  # the depth over which a doorway's width is measured
 _AIM_M = 0.2  # how far beside a doorway its line may be drawn
 _JAMB_M = 1.0  # how far short of the jambs it may end
 
@@ -51,6 +53,8 @@ def draw_exit(ink: Ink, ends: Floats) -> tuple[Pixels, bool]:
     line = Line(ends, ink.pixel_m / 2)
     thickness = max(0.1, 2 * ink.pixel_m)
     clear = (ink.roles_at(line.beside(-_AIM_M, _AIM_M)) != WALL).all(1)
+    ahead = [(ink.roles_at(line.beside(0, way * NARROWEST_M)) != WALL).all(1) for way in (-1, 1)]
+    clear &= ahead[0] | ahead[1]  # else the line lies in the cavity of a hollow wall
     gaps = _long_runs(clear, NARROWEST_M / line.step_m)
     rows, columns = ink.pixels_in(strip(ends, thickness))
     if gaps.any():
@@ -63,8 +67,19 @@ def draw_exit(ink: Ink, ends: Floats) -> tuple[Pixels, bool]:
     else:
         for side in (-1, 1):
             clear_approach(ink, line, side)
+        rows, columns = ink.pixels_in(_up_to_the_wall(ink, line, thickness))
     ink.roles[rows, columns] = EXIT
     return (rows, columns), not gaps.any()
+
+
+def _up_to_the_wall(ink: Ink, line: Line, thickness_m: float) -> shapely.Geometry:
+    """The strip along a line, deepened to touch a wall that it is drawn just before."""
+    low, high = (
+        side * max(thickness_m / 2, np.median(wall.argmax(1) + 1) * line.step_m)
+        for side in (-1, 1)
+        for wall in [ink.roles_at(line.beside(0, side * _AIM_M)) == WALL]
+    )
+    return strip(line.ends + (low + high) / 2 * line.normal, high - low)
 
 
 def clear_approach(ink: Ink, line: Line, side: int) -> None:
@@ -84,14 +99,27 @@ def clear_approach(ink: Ink, line: Line, side: int) -> None:
     along = (ink.centres((rows, columns)) - line.ends[0]) @ line.along
     through = reached[np.clip((along / line.step_m).astype(int), 0, len(reached) - 1)]
     through &= ink.roles[rows, columns] == WALL
+    if through.any():
+        _line_with_jambs(ink, Line(middle, line.step_m), depth - 2 * line.step_m)
     ink.roles[rows[through], columns[through]] = FLOOR
+
+
+def _line_with_jambs(ink: Ink, cut: Line, depth_m: float) -> None:
+    """Shut the cavity of a hollow wall on both sides of a cut through it."""
+    if depth_m > 0:
+        for end, way in zip(cut.ends, (-1, 1), strict=True):
+            jamb = end + way * np.outer([0, 2 * ink.pixel_m], cut.along)
+            rows, columns = ink.pixels_in(strip(jamb, depth_m))
+            free = ink.roles[rows, columns] != EXIT
+            ink.roles[rows[free], columns[free]] = WALL
 
 
 def _close_to_jambs(ink: Ink, line: Line, thickness_m: float) -> None:
     """Shut what a line that stops short leaves of its doorway, so that inside stays inside."""
     reach = np.arange(0, _JAMB_M, line.step_m)[:, None]
     rays = [line.ends[0] - reach * line.along, line.ends[1] + reach * line.along]
-    hits = [ink.roles_at(ray) == WALL for ray in rays]
+    aside = np.arange(-_AIM_M, _AIM_M, line.step_m)[:, None, None] * line.normal
+    hits = [np.asarray((ink.roles_at(ray + aside) == WALL).any(0)) for ray in rays]
     if all(hit.any() for hit in hits):
         for ray, hit in zip(rays, hits, strict=True):
             if hit.argmax():

@@ -55,13 +55,10 @@ def _chords(walls: Walls, pitch: float, ends: Floats) -> int:
 
 
 def _throats(clearance: Floats, ends: Floats, width: Floats, pitch: float) -> Mask:
-    middle, span = (ends[:, :2] + ends[:, 2:]) / 2, ends[:, 2:] - ends[:, :2]
-    normal = span[:, ::-1] * [-1, 1] / width[:, None]
     throat = np.zeros(len(ends), bool)
-    for reach in (-1, -0.7, 0.7, 1):
-        probe = (middle + normal * (reach * (width / 2 + 0.2))[:, None]) / pitch
-        column, row = probe.astype(int).clip(0, np.array(clearance.shape[::-1]) - 1).T
-        throat |= clearance[row, column] > _THROAT * width / 2
+    for reach in (0.7, 1):
+        sides = Gates(ends, width, throat).sides(reach * (width / 2 + 0.2), pitch, clearance.shape)
+        throat |= (clearance[sides] > _THROAT * width / 2).any(0)
     return throat
 
 

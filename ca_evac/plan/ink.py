@@ -20,12 +20,23 @@ class Ink:
     roles: Ints
     pixel_m: float
     origin_m: XY
+    grain_m: float  # the drawing's own pixel
 
     @classmethod
     def of(cls, drawing: Drawing, coarsest_m: float) -> "Ink":
         times = math.ceil(drawing.pixel_m / coarsest_m - 1e-6)
-        roles = drawing.roles.repeat(times, 0).repeat(times, 1)
-        return cls(roles, drawing.pixel_m / times, drawing.origin_m)
+        roles = (
+            drawing.roles.repeat(times, 1).repeat(times, 0) if times > 1 else drawing.roles.copy()
+        )
+        return cls(roles, drawing.pixel_m / times, drawing.origin_m, drawing.pixel_m)
+
+    def refined(self, pixels: Pixels) -> Pixels:
+        """The pixels that some of the drawing's have been divided into."""
+        times = round(self.grain_m / self.pixel_m)
+        up, right = np.divmod(np.arange(times**2), times)
+        return np.add.outer(pixels[0] * times, up).ravel(), np.add.outer(
+            pixels[1] * times, right
+        ).ravel()
 
     def centres(self, pixels: Pixels) -> Floats:
         """The pixels' centres in metres, one a row."""

@@ -9,11 +9,13 @@ from scipy import ndimage
 
 from ca_evac.arrays import Floats, Mask
 from ca_evac.plan.corrections import Patch
+from ca_evac.plan.doorways import REVEAL_M
 from ca_evac.plan.ink import Ink
 from ca_evac.plan.parts import Exit
 from ca_evac.plan.picture import EXIT, WALL
 
 _NARROWEST_M = 0.36
+_COARSEST_M = 0.1  # larger pixels are blocks, and stand for themselves
 _SIDES = np.array([(0, 1), (0, -1), (1, 0), (-1, 0)])  # row, column
 
 
@@ -40,7 +42,7 @@ def measure_exit(ink: Ink, patch: Patch, indoors: Callable[[Floats], Mask]) -> E
         widest, width = _Mouth(0, centre, np.array([0.0, 1.0]), True), 0.0
     return Exit(
         name=patch.name,
-        width_m=float(width),
+        width_m=round(float(width), 4),
         centre=tuple(widest.centre.tolist()),
         outward=tuple(widest.outward.tolist()),
         free_standing=widest.free_standing,
@@ -64,12 +66,12 @@ def _mouths(ink: Ink, patch: Patch, indoors: Callable[[Floats], Mask]) -> Iterat
     for stretch in np.unique(stretches):
         on = stretches == stretch
         floor, exit_ = ink.centres(tuple(outer[on].T)), ink.centres(tuple(inner[on].T))
-        if indoors(floor).any():
-            yield _mouth(ink, floor, exit_)
+        if (entered := indoors(floor)).any():
+            yield _mouth(ink, floor, exit_, entered)
 
 
-def _mouth(ink: Ink, floor: Floats, exit_: Floats) -> _Mouth:
-    """From the pairs of floor and exit pixels along it."""
+def _mouth(ink: Ink, floor: Floats, exit_: Floats, entered: Mask) -> _Mouth:
+    """From the pairs of floor and exit pixels along it, and those of them that people use."""
     middles, inward = (floor + exit_) / 2, floor - exit_
     sideways = inward[:, ::-1] * [1, -1] / 2
     corners = np.concatenate([middles + sideways, middles - sideways])
@@ -88,6 +90,34 @@ def _mouth(ink: Ink, floor: Floats, exit_: Floats) -> _Mouth:
         if np.hypot(*(second - first)) >= max(_NARROWEST_M, 0.9 * np.hypot(*short)):
             span, centre, free_standing = second - first, (first + second) / 2, False
     outward = span[::-1] * [-1, 1] / np.hypot(*span)
-    if outward @ inward.sum(0) > 0:
+    if outward @ inward[entered].sum(0) > 0:
         outward = -outward
-    return _Mouth(min(np.hypot(*span), np.hypot(*long)), centre, outward, free_standing)
+    width = float(min(np.hypot(*span), np.hypot(*long)))
+    # The corners of a slanting row of pixels reach further than the line that it stands for.
+    steps = min(ink.grain_m, _COARSEST_M) * min(1, 4 * abs(outward.prod()))
+    if free_standing:
+        return _Mouth(width - steps, centre, outward, True)
+    clear = _between_jambs(ink, centre, outward, width)
+    return _Mouth(min(clear or width - steps / 2, width + steps), centre, outward, False)
+
+
+def _between_jambs(ink: Ink, centre: Floats, outward: Floats, about_m: float) -> float | None:
+    """The clear width of a doorway that is `about_m` wide, if it has jambs to measure.
+
+    Cuts at several depths even out the steps of a slanting jamb.
+    """
+    step, slack = ink.pixel_m / 8, 3 * min(ink.grain_m, _COARSEST_M)
+    depths = np.linspace(-REVEAL_M, REVEAL_M, 24)
+    half = int((about_m / 2 + slack) / step) + 1
+    across = (np.arange(-half, half) + 0.5)[:, None] * step * outward[::-1] * [1, -1]
+    wall = ink.roles_at(centre + depths[:, None, None] * outward + across) == WALL
+    left, right = wall[:, :half][:, ::-1], wall[:, half:]
+    bounded = left.any(1) & right.any(1)
+    cuts = np.where(bounded, (left.argmax(1) + right.argmax(1)) * step, np.inf)
+
+    # Paint that spreads over the floor before a narrower door is as wide as that door.
+    behind = cuts[bounded & (depths > 0) & (cuts >= _NARROWEST_M) & (cuts < about_m - slack)]
+    if len(behind) >= 4 and np.ptp(behind) <= slack:
+        return float(np.median(behind))
+    alike = cuts[np.abs(cuts - about_m) <= slack]
+    return float(np.quantile(alike, 0.4)) if len(alike) else None

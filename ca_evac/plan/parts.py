@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from ca_evac.arrays import XY, Floats, Mask
+import numpy as np
+
+from ca_evac.arrays import XY, Floats, Ints, Mask
 
 
 class Ground(IntEnum):
@@ -56,3 +58,19 @@ class Gates:
     ends: Floats  # x0, y0, x1, y1
     width_m: Floats
     throat: Mask  # the way widens on at least one side, so a crowd funnels into it
+
+    @property
+    def middles(self) -> Floats:
+        return (self.ends[:, :2] + self.ends[:, 2:]) / 2
+
+    def only(self, kept: Mask) -> "Gates":
+        return Gates(self.ends[kept], self.width_m[kept], self.throat[kept])
+
+    def sides(
+        self, away_m: Floats | float, pitch: float, shape: tuple[int, ...]
+    ) -> tuple[Ints, Ints]:
+        """Rows and columns, by side and gate, of the pixels before and behind the middles."""
+        span = self.ends[:, 2:] - self.ends[:, :2]
+        step = span[:, ::-1] * [-1, 1] * (away_m / self.width_m)[:, None]
+        index = (np.stack([self.middles + step, self.middles - step]) / pitch).astype(int)
+        return index[..., 1].clip(0, shape[0] - 1), index[..., 0].clip(0, shape[1] - 1)

@@ -1,20 +1,21 @@
 """From a floor's picture and corrections to a `Plan`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints, Mask
-from ca_evac.plan.clearance import nearest_walls
-from ca_evac.plan.corrections import correct
+from ca_evac.plan.clearance import body_radius, nearest_walls
+from ca_evac.plan.corrections import Corrected, correct, label_paint
 from ca_evac.plan.gates import find_gates
 from ca_evac.plan.ink import Ink, Pixels
 from ca_evac.plan.model import Plan, Sheet
 from ca_evac.plan.mouths import measure_exit
 from ca_evac.plan.parts import Exit, Gates, Ground
-from ca_evac.plan.picture import Drawing, read_drawing
-from ca_evac.plan.regions import body_radius, find_regions
+from ca_evac.plan.picture import START, Drawing, read_drawing
+from ca_evac.plan.regions import Regions, find_regions
 from ca_evac.scenario import Floor, Reading
 
 FINE_PITCH_M, COARSE_PITCH_M = 0.05, 0.1
@@ -45,65 +46,96 @@ def _build(drawing: Drawing, floor: Floor, before: Mapping[str, Exit]) -> Plan:
     walls = nearest_walls(ink, pitch)
     shape = walls.clearance.shape
     exit_at = _stamp(ink, [patch.pixels for patch in corrected.exits], shape, pitch)
+    opened = _stamp(ink, corrected.opened, shape, pitch) >= 0
     chords = find_gates(walls, pitch)
-    regions = find_regions(ink, walls, exit_at >= 0, chords, pitch)
-    ground = np.array([region.ground for region in regions.each], np.uint8)[regions.labels]
-
-    def served(points: Floats) -> Mask:
-        column, row = np.minimum(points // pitch, np.array(shape[::-1]) - 1).astype(int).T
-        near = [(row + r, column + c) for r, c in ((0, 0), (0, 1), (0, -1), (1, 0), (-1, 0))]
-        near = [(r.clip(0, shape[0] - 1), c.clip(0, shape[1] - 1)) for r, c in near]
-        return np.any([regions.body[at] & (ground[at] == Ground.SERVED) for at in near], 0)
-
-    exits = [measure_exit(ink, patch, served) for patch in corrected.exits]
-    usable = np.array([exit_.width_m > 0 for exit_ in exits], bool)
-    painted = np.nonzero(exit_at >= 0)
-    ground[painted] = np.where(usable[exit_at[painted]], Ground.EXIT, Ground.SOLID)
-    exit_at[painted] = np.where(usable, usable.cumsum() - 1, -1)[exit_at[painted]]
-    indoors = (ground == Ground.SERVED) | (ground == Ground.CUT_OFF)
-    open_exits = tuple(exit_ for exit_ in exits if exit_.width_m)
+    regions = find_regions(ink, walls, exit_at, opened, chords, pitch)
+    exits = list(_measure_exits(corrected, regions, pitch))
+    usable = tuple(exit_ for exit_ in exits if exit_.width_m)
+    _keep_usable(exits, exit_at, regions.ground)
+    start_at, starts = _start_areas(drawing, floor, corrected, shape, pitch)
     passable = chords.width_m >= 2 * body_radius(pitch)
     return Plan(
         sheets=(Sheet(floor.picture.stem, drawing),),
         pitch=pitch,
         clearance=walls.clearance,
-        ground=ground,
-        walkable=regions.body & indoors,
+        ground=regions.ground,
+        walkable=regions.walkable,
         share=regions.share,
         exit_at=exit_at,
-        start_at=_stamp(ink, [pixels for _, pixels in corrected.starts], shape, pitch),
+        start_at=start_at,
         region_at=regions.labels,
-        exits=open_exits,
+        exits=usable,
         blocked_exits=tuple(exit_ for exit_ in exits if not exit_.width_m),
-        starts=tuple(name for name, _ in corrected.starts),
+        starts=starts,
         regions=tuple(regions.each),
-        gates=_only(chords, passable & ~_doorway_of_exit(chords, open_exits)),
-        gaps=_only(chords, ~passable),
+        gates=chords.only(passable & ~_doorway_of_exit(chords, usable, pitch)),
+        gaps=chords.only(~passable),
     )
 
 
 def _stamp(ink: Ink, patches: list[Pixels], shape: tuple[int, ...], pitch: float) -> Ints:
-    """Each patch's index on the raster, wherever any of its pixels falls."""
+    """Each patch's index on the raster, wherever any of its pixels falls; elsewhere -1."""
     index = np.full(shape, -1, np.int16)
+    row, column = (
+        (((np.arange(size) + 0.5) * ink.pixel_m + origin) // pitch).astype(int).clip(0, most - 1)
+        for size, origin, most in zip(ink.roles.shape, ink.origin_m[::-1], shape, strict=True)
+    )
     for k, (rows, columns) in enumerate(patches):
-        row, column = (
-            (((np.arange(size) + 0.5) * ink.pixel_m + origin) // pitch)
-            .astype(int)
-            .clip(0, most - 1)
-            for size, origin, most in zip(ink.roles.shape, ink.origin_m[::-1], shape, strict=True)
-        )
         index[row[rows], column[columns]] = k
     return index
 
 
-def _doorway_of_exit(gates: Gates, exits: tuple[Exit, ...]) -> Mask:
-    middles = (gates.ends[:, :2] + gates.ends[:, 2:]) / 2
-    same = np.zeros(len(middles), bool)
+def _measure_exits(corrected: Corrected, regions: Regions, pitch: float) -> Iterator[Exit]:
+    served = np.array([region.ground == Ground.SERVED for region in regions.each] + [False])
+    last = np.array(regions.labels.shape) - 1
+    beside = np.array([(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)])[:, None]
+
+    def indoors(points: Floats) -> Mask:
+        near = ((points[:, ::-1] // pitch).astype(int) + beside).clip(0, last)
+        at = near[..., 0], near[..., 1]
+        return np.any(regions.walkable[at] & served[regions.labels[at]], 0)
+
+    for k, patch in enumerate(corrected.exits):
+        exit_ = measure_exit(corrected.ink, patch, indoors)
+        if porch := regions.porches.get(k):
+            exit_ = replace(exit_, width_m=min(exit_.width_m, round(porch.doorway_m, 4)))
+        yield exit_
+
+
+def _keep_usable(exits: list[Exit], exit_at: Ints, ground: Ints) -> None:
+    """Number only the exits that have a width, and make the others solid."""
+    usable = np.array([exit_.width_m > 0 for exit_ in exits], bool)
+    painted = np.flatnonzero(exit_at >= 0)
+    index = exit_at.flat[painted]
+    ground.flat[painted] = np.where(usable[index], Ground.EXIT, Ground.SOLID)
+    exit_at.flat[painted] = np.where(usable, usable.cumsum() - 1, -1)[index]
+
+
+def _start_areas(
+    drawing: Drawing, floor: Floor, corrected: Corrected, shape: tuple[int, ...], pitch: float
+) -> tuple[Ints, tuple[str, ...]]:
+    """`Plan.start_at` and `Plan.starts`: the painted areas, then those given as shapes."""
+    labels, painted = label_paint(drawing, floor, START)
+    nothing: Pixels = (np.zeros(0, int), np.zeros(0, int))
+    start_at = _stamp(corrected.ink, [nothing] * painted + corrected.starts, shape, pitch)
+    if painted:
+        rows, columns = (
+            (((np.arange(most) + 0.5) * pitch - origin) // drawing.pixel_m + 1)
+            .astype(int)
+            .clip(0, size + 1)
+            for size, origin, most in zip(labels.shape, drawing.origin_m[::-1], shape, strict=True)
+        )
+        under = np.pad(labels.astype(np.int16), 1).take(rows, 0).take(columns, 1)
+        np.maximum(start_at, under - 1, out=start_at)
+    given = [None] * painted + [area.name for area in floor.starts]
+    return start_at, tuple(name or f"S{k}" for k, name in enumerate(given, 1))
+
+
+def _doorway_of_exit(gates: Gates, exits: tuple[Exit, ...], pitch: float) -> Mask:
+    middles, same = gates.middles, np.zeros(len(gates.ends), bool)
     for exit_ in exits:
         near = np.hypot(*(middles - exit_.centre).T) < _TANDEM_M
-        same |= near & (gates.width_m > 0.97 * exit_.width_m)
+        # Between slanting jambs a chord runs from step to step, and comes out a little short.
+        slack = 0.03 * exit_.width_m + 2 * pitch * abs(exit_.outward[0] * exit_.outward[1])
+        same |= near & (gates.width_m > exit_.width_m - slack)
     return same
-
-
-def _only(gates: Gates, kept: Mask) -> Gates:
-    return Gates(gates.ends[kept], gates.width_m[kept], gates.throat[kept])
