@@ -1,14 +1,19 @@
-"""Findings about the floor and the people on it."""
+"""Findings about floor that reaches no exit, or that may be outdoors."""
 
 from collections.abc import Iterator
 
-from ca_evac.crowd import head_count
-from ca_evac.crowd.spots import room_for, start_area_m2
+import numpy as np
+
+from ca_evac.arrays import XY
 from ca_evac.findings.finding import Finding
+from ca_evac.findings.wording import some
 from ca_evac.plan import Ground, Plan
+from ca_evac.routing import Routes
 from ca_evac.scenario import Scenario
 
 MOST_CUT_OFF = 0.15
+_MOST_NAMED = 4
+_AT_EDGE_M = 0.5
 
 
 def about_cut_off(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
@@ -16,24 +21,95 @@ def about_cut_off(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     if not cut_off or not plan.exits:
         return
     share = cut_off / (cut_off + plan.area_m2(Ground.SERVED))
-    rooms = (region for region in plan.regions if region.ground == Ground.CUT_OFF)
-    at = max(rooms, key=lambda region: region.area_m2).at
+    rooms = [k for k, region in enumerate(plan.regions) if region.ground == Ground.CUT_OFF]
+    rooms.sort(key=lambda k: -plan.regions[k].area_m2)
+    named = [_room(plan, k) if n < _MOST_NAMED else "" for n, k in enumerate(rooms)]
     text = (
-        f"{cut_off:.1f} m2 ({share:.0%}) of the indoor floor reaches no exit; the largest part "
-        f"is near {plan.describe(at)}."
+        f"{cut_off:,.1f} m2 ({share:.0%}) of the indoor floor reaches no exit: "
+        f"{some(named, _MOST_NAMED)}. If a door was misread, open it with [[openings]]"
     )
-    if share > MOST_CUT_OFF and not plan.starts and not scenario.ignore_cut_off:
-        remedy = "Open its doorway, or give --ignore-cut-off if nobody is meant to be there."
-        yield Finding("error", f"{text} {remedy}", at)
+    at = plan.regions[rooms[0]].at
+    if plan.starts or scenario.ignore_cut_off:
+        yield Finding("note", f"{text}.", at)
+    elif share > MOST_CUT_OFF:
+        yield Finding("error", f"{text}; if nobody is there, give --ignore-cut-off.", at)
     else:
-        yield Finding("note" if plan.starts else "warning", text, at)
+        yield Finding("warning", f"{text}; as it is, nobody starts there.", at)
 
 
-def about_people(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
-    people = head_count(scenario, plan)
-    if plan.exits and people and (fit := room_for(plan, people)) < people:
+def _room(plan: Plan, region: int) -> str:
+    """Its size and place, and the widest gap that parts it from floor with an exit."""
+    room, gaps = plan.regions[region], plan.gaps
+    text = f"{room.area_m2:,.1f} m2 near {plan.describe(room.at)}"
+    shuts = np.zeros(len(gaps.ends), bool)
+    for away_m in (0.25, 0.5):
+        sides = gaps.sides(away_m, plan.pitch, plan.ground.shape)
+        served = plan.ground[sides] == Ground.SERVED
+        shuts |= (plan.region_at[sides] == region).any(0) & served.any(0)
+    if not shuts.any():
+        return text
+    widest = np.argmax(gaps.width_m * shuts)
+    place = plan.describe(_point(gaps.middles[widest]))
+    return f"{text}, behind a gap of only {gaps.width_m[widest]:.2f} m at {place}"
+
+
+def about_closed_off(plan: Plan, routes: Routes) -> Iterator[Finding]:
+    if all(exit_.closed for exit_ in plan.exits):
+        return
+    rooms = [
+        region
+        for region in plan.regions
+        if region.ground == Ground.SERVED
+        and np.isinf(routes.distance[:, *plan.pixel(*region.at)]).all()
+    ]
+    if rooms:
+        named = [f"{room.area_m2:,.1f} m2 near {plan.describe(room.at)}" for room in rooms]
         yield Finding(
-            "error",
-            f"{people:,} people do not fit on {start_area_m2(plan):,.1f} m2; at most {fit:,} fit. "
-            "Ask for fewer, or check the scale and the start areas.",
+            "warning",
+            f"people who start here reach only closed exits, and stay inside: {some(named)}. "
+            "Open an exit for them.",
+            rooms[0].at,
         )
+
+
+def about_outdoors(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
+    at_edge = [r for r in plan.regions if r.ground == Ground.SERVED and r.on_edge]
+    if at_edge and not plan.starts and not _an_exit_is_at_the_edge(plan):
+        yield Finding(
+            "warning",
+            f"people start on floor that runs to the picture's edge, as near "
+            f"{plan.describe(at_edge[0].at)}. If that is outdoors, close the outer wall with "
+            "[[walls]], or give start areas.",
+            at_edge[0].at,
+        )
+    sides = plan.gates.sides(0.35, plan.pitch, plan.ground.shape)
+    outside = (plan.ground[sides] == Ground.OUTDOORS) & ~plan.walkable[sides]
+    doors = plan.gates.middles[outside.any(0) & (plan.ground[sides] == Ground.SERVED).any(0)]
+    places = [
+        _point(door)
+        for door in doors
+        if all(np.hypot(*(door - exit_.centre)) > exit_.width_m / 2 + 1 for exit_ in plan.exits)
+    ]
+    if places:
+        yield Finding(
+            "note",
+            f"openings to the outdoors are not exits, and nobody uses them: near "
+            f"{some([plan.describe(place) for place in places])}. Make them exits if they are.",
+            places[0],
+        )
+
+
+def _an_exit_is_at_the_edge(plan: Plan) -> bool:
+    """Then the edge is meant as the outer wall."""
+    rows, columns = np.nonzero(plan.exit_at >= 0)
+    points = (np.column_stack([columns, rows]) + 0.5) * plan.pitch
+    for sheet in plan.sheets:
+        low, high = np.reshape(sheet.drawing.bounds_m, (2, 2)) + sheet.offset_m
+        inside_by = np.minimum(points - low, high - points).min(1)
+        if (np.abs(inside_by) < _AT_EDGE_M).any():
+            return True
+    return False
+
+
+def _point(values: np.ndarray) -> XY:
+    return float(values[0]), float(values[1])

@@ -19,6 +19,7 @@ from ca_evac.scenario import Floor, Shape
 _FINE_M = 0.025
 _MOST_FINE_PIXELS = 16e6
 _MOST_PATCHES = 10_000
+_DOOR_M = 1.0  # the depth of the strip in which a line finds a drawn door
 _PICK_M = 1.5  # how near an exit a point must be to name it
 _EIGHT = np.ones((3, 3), bool)
 
@@ -116,6 +117,7 @@ def _exits(ink: Ink, drawing: Drawing, floor: Floor, painted: list[Pixels]) -> l
                 f"{drawing.frame.to_pixels(*ends[0])} is {Line(ends, 1).length:.2f} m long, too "
                 "short for a person. Draw it from jamb to jamb, and check the scale."
             )
+        _open_drawn_door(ink, drawing, ends)
         on_picture = shapely.box(*drawing.bounds_m).buffer(_PICK_M).covers(shapely.LineString(ends))
         pixels, cut_through = draw_exit(ink, ends) if on_picture else (None, False)
         if pixels is None or not len(pixels[0]):
@@ -126,6 +128,16 @@ def _exits(ink: Ink, drawing: Drawing, floor: Floor, painted: list[Pixels]) -> l
             )
         exits.append(Patch(next(names), pixels, cut_through))
     return _changed(ink, drawing, floor, exits, first_drawn=len(painted) + len(floor.exit_at))
+
+
+def _open_drawn_door(ink: Ink, drawing: Drawing, ends: Floats) -> None:
+    """A door to the outside is read as shut until an exit is drawn in it."""
+    if drawing.shut is not None:
+        rows, columns = Ink(
+            drawing.roles, drawing.pixel_m, drawing.origin_m, drawing.pixel_m
+        ).pixels_in(strip(ends, _DOOR_M))
+        shut = drawing.shut[rows, columns]
+        ink.roles[ink.refined((rows[shut], columns[shut]))] = FLOOR
 
 
 def _changed(

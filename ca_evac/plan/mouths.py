@@ -120,4 +120,4 @@ def _between_jambs(ink: Ink, centre: Floats, outward: Floats, about_m: float) ->
     if len(behind) >= 4 and np.ptp(behind) <= slack:
         return float(np.median(behind))
     alike = cuts[np.abs(cuts - about_m) <= slack]
-    return float(np.quantile(alike, 0.4)) if len(alike) else None
+    return float(np.quantile(alike, 0.3)) if len(alike) else None

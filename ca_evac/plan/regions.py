@@ -85,7 +85,7 @@ def _in_furniture(ink: Ink, point: Floats) -> bool:
     for stroke in np.intersect1d(strokes[row, :column], strokes[row, column:]):
         box = boxes[stroke - 1]
         whole = all(
-            0 < part.start and part.stop < n for part, n in zip(box, near.shape, strict=True)
+            part.start > 0 and part.stop < n for part, n in zip(box, near.shape, strict=True)
         )
         if stroke and whole and strokes[box].size * ink.pixel_m**2 <= _LARGEST_FURNITURE_M2:
             return True
