@@ -28,8 +28,9 @@ def about_scale(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     narrowest = min(doors, key=lambda exit_: exit_.width_m)
     where = f"exit {narrowest.name} near {plan.describe(narrowest.centre)}"
     size = f"{where} is {narrowest.width_m:.2f} m wide"
+    indoors = plan.ground[plan.pixel(*plan.gates.middles.T)] == Ground.SERVED
     least = min(
-        plan.gates.width_m[plan.gates.throat].min(initial=np.inf),
+        plan.gates.width_m[plan.gates.throat & indoors].min(initial=np.inf),
         *(exit_.width_m for exit_ in plan.exits),
     )
     if narrowest.width_m < _NARROW_DOOR_M:

@@ -16,6 +16,8 @@ from ca_evac.scenario.model import Scenario, override
 
 Source = Scenario | str | os.PathLike[str]
 
+_NUMBERS = re.compile(r"\[\n((?: *[-+.e\d]+,\n)+) *\]")
+
 
 def load(source: Source, **settings: Any) -> Scenario:
     """The scenario for a picture, a `.toml` file or a bundled map's name, with `settings` on top."""
@@ -46,7 +48,14 @@ def to_toml(scenario: Scenario, folder: Path) -> str:
     picture, folder = scenario.picture.resolve(), folder.resolve()
     if picture.anchor == folder.anchor:
         picture = Path(os.path.relpath(picture, folder))
-    return tomli_w.dumps({"format": scenario.format, **settings, "picture": picture.as_posix()})
+    text = tomli_w.dumps({"format": scenario.format, **settings, "picture": picture.as_posix()})
+    return _NUMBERS.sub(_on_one_line, text)
+
+
+def _on_one_line(numbers: re.Match[str]) -> str:
+    """tomli-w gives each number of a list its own line."""
+    each = (number.strip(",").removesuffix(".0") for number in numbers[1].split())
+    return f"[{', '.join(each)}]"
 
 
 def _read(path: Path) -> tuple[str, dict[str, Any]]:
