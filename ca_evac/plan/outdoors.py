@@ -108,7 +108,7 @@ def _with_doorways_shut(
     if np.count_nonzero(building) * pitch**2 < _SMALLEST_BUILDING_M2:
         return None
     sides = doorways.sides(0.3, pitch, around.shape)
-    outer = doorways.only(outside[sides].any(0) & building[sides].any(0))
+    outer = doorways.only(np.asarray(outside[sides].any(0) & building[sides].any(0)))
     outdoors = around & ~ndimage.maximum_filter(building, 3)
 
     leading_out = np.intersect1d(exposed, steps.exit[outside[steps.pixels]])

@@ -20,7 +20,7 @@ _NUMBERS = re.compile(r"\[\n((?: *[-+.e\d]+,\n)+) *\]")
 
 
 def load(source: Source, **settings: Any) -> Scenario:
-    """The scenario for a picture, a `.toml` file or a bundled map's name, with `settings` on top."""
+    """The scenario for a picture, a `.toml` file or a bundled map, with `settings` on top."""
     if isinstance(source, Scenario):
         return source.replace(**settings) if settings else source
     path = Path(source).expanduser()

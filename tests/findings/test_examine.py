@@ -1,8 +1,10 @@
 import re
+from dataclasses import replace
 
 import pytest
 from PIL import Image, ImageDraw
 
+from ca_evac.plan.picture import UnusedColour
 from ca_evac.scenario import examples, load
 from ca_evac.scenario.sketch import Sketch, room
 from ca_evac.studies.preparation import inspect
@@ -70,5 +72,14 @@ def test_an_exit_in_another_colour_is_pointed_out_with_the_open_page(tmp_path):
     image = Image.new("RGB", (200, 200), "white")
     ImageDraw.Draw(image).rectangle((80, 80, 119, 99), "red")
     image.save(path := tmp_path / "red.png")
-    assert re.search(r"(?s)--exit-color.*#ff0000 \(2.0 m2, near pixel", said(path, scale=0.05))
+    assert "--exit-color" in said(path, scale=0.05)
     assert "runs to the picture's edge" in said(path, scale=0.05, exit_color="red")
+
+
+def test_a_colour_without_a_meaning_is_listed_with_its_area(draw):
+    read = inspect(load(**draw(PLAIN)))
+    (sheet,) = read.plan.sheets
+    drawing = replace(sheet.drawing, unused_colours=(UnusedColour("#ff0000", 2.0, (2.0, 3.2)),))
+    plan = replace(read.plan, sheets=(replace(sheet, drawing=drawing),))
+    (finding,) = inspect(read.scenario, plan).findings
+    assert "#ff0000 (2.0 m2, near pixel (40, 60))" in finding.text
