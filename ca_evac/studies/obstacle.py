@@ -19,7 +19,14 @@ from ca_evac.scenario import Calibration, Model, Scenario, Source, load
 from ca_evac.scenario.messages import explain
 from ca_evac.scenario.values import Number, Settings
 from ca_evac.studies.bench import Bench, Conduct, check_count
-from ca_evac.studies.changes import exit_called, ground_at, same_crowd, under, with_outlines
+from ca_evac.studies.changes import (
+    as_control,
+    exit_called,
+    ground_at,
+    same_crowd,
+    under,
+    with_outlines,
+)
 from ca_evac.studies.trials import Study, Trial, Variant, leaders
 
 Form = Literal["pillar", "pair", "barrier"]
@@ -29,10 +36,10 @@ BARRIER_M = 0.1  # its thickness
 
 
 class _Grid(Settings):
-    shapes: Annotated[tuple[Form, ...], Field(min_length=1)]
-    sizes: Annotated[tuple[Annotated[Number, Field(ge=0.05, le=50)], ...], Field(min_length=1)]
-    distances: Annotated[tuple[Annotated[Number, Field(gt=0, le=50)], ...], Field(min_length=1)]
-    offsets: Annotated[tuple[Annotated[Number, Field(ge=-50, le=50)], ...], Field(min_length=1)]
+    shapes: tuple[Form, ...]
+    sizes: tuple[Annotated[Number, Field(ge=0.05, le=50)], ...]
+    distances: tuple[Annotated[Number, Field(gt=0, le=50)], ...]
+    offsets: tuple[Annotated[Number, Field(ge=-50, le=50)], ...]
 
 
 class Obstacle(NamedTuple):
@@ -115,6 +122,8 @@ def obstacle(
         grid = _Grid(shapes=shapes, sizes=sizes, distances=distances, offsets=offsets)
     except ValidationError as error:
         raise InputError(explain(error, _Grid)) from None
+    if empty := [key for key, values in grid if not values]:
+        raise InputError(f"{empty[0]}: give one or more values.")
     conditions = _conditions(scenario, options, speeds)
     check_count(math.prod(len(values) for _, values in grid) * len(conditions))
     obstacles = [Obstacle(*each) for each in product(*(dict.fromkeys(v) for _, v in grid))]
@@ -167,7 +176,7 @@ def _chosen(plan: Plan, name: str | None) -> Exit:
 def _variants(
     setup: Setup, exit_: Exit, condition: Condition, obstacles: list[Obstacle]
 ) -> Iterator[Variant]:
-    base = under(same_crowd(setup), condition.model, condition.calibration)
+    base = under(as_control(same_crowd(setup), setup.plan), condition.model, condition.calibration)
     base = base.replace(speed=condition.speed)
     for each in obstacles:
         outlines = each.outlines(exit_)
