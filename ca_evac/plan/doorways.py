@@ -73,12 +73,9 @@ def draw_exit(ink: Ink, ends: Floats) -> tuple[Pixels, bool]:
 
 
 def _up_to_the_wall(ink: Ink, line: Line, thickness_m: float) -> shapely.Geometry:
-    """The strip along a line, deepened to touch a wall that it is drawn just before."""
-    low, high = (
-        side * max(thickness_m / 2, np.median(wall.argmax(1) + 1) * line.step_m)
-        for side in (-1, 1)
-        for wall in [ink.roles_at(line.beside(0, side * _AIM_M)) == WALL]
-    )
+    """The strip along a line, deepened into a wall that is left just behind it."""
+    walled = [(ink.roles_at(line.beside(0, side * _AIM_M)) == WALL).any(1) for side in (-1, 1)]
+    low, high = np.where(np.mean(walled, 1) > 0.5, 2 * _AIM_M, thickness_m / 2) * [-1, 1]
     return strip(line.ends + (low + high) / 2 * line.normal, high - low)
 
 

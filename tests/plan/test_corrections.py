@@ -141,3 +141,9 @@ def test_painted_start_areas_come_in_reading_order(read):
 def test_corrections_that_miss_are_refused(read, settings, words):
     with pytest.raises(InputError, match=words):
         read(room(6, 4, 1), **settings)
+
+
+def test_a_line_across_a_wall_at_the_pictures_edge_cuts_through(read):
+    sketch = Sketch((ROOM,))
+    exits = [line(sketch, 2, -0.02, 3, -0.02)]
+    assert_one_exit(read(sketch, 0.025, wall_m=0.1, crop=(0, 0, 320, 206), exits=exits), 1)
