@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from tempfile import mkdtemp
 
 import ca_evac
@@ -10,7 +11,7 @@ from benchmarks.peers import jupedsim_seconds
 from benchmarks.plans import Settings, hall
 from benchmarks.table import Given, Row, benchmark
 from benchmarks.timing import as_words, command, python, quickest, timed
-from ca_evac.studies.preparation import inspect
+from ca_evac.output.inspection import check, save_check
 
 
 @benchmark
@@ -48,14 +49,14 @@ def compiling(_: Given) -> Iterator[Row]:
 def commands(_: Given) -> Iterator[Row]:
     """check, compare and the exports, as commands and from Python, at three sizes."""
     jobs: dict[str, Callable[[Settings], object]] = {
-        "check": lambda plan: inspect(ca_evac.load(**plan)),
+        "check": lambda plan: save_check(check(ca_evac.load(**plan)), Path(mkdtemp(dir="."))),
         "compare": lambda plan: ca_evac.save_comparison(ca_evac.compare(**plan), mkdtemp(dir=".")),
         "run --trajectories --no-report": lambda plan: ca_evac.save(
             ca_evac.run(**plan), mkdtemp(dir="."), report=False, trajectories=True
         ),
     }
     for words, job in jobs.items():
-        job(hall(30))
+        job(hall(30))  # pays for the imports
         for people in (20, 1000, 10_000):
             whole = command(f"{words} {as_words(hall(people))} --out {mkdtemp(dir='.')}").wall_s
             inside, _ = timed(partial(job, hall(people)))
