@@ -13,7 +13,7 @@ from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.plan.clearance import body_radius
 from ca_evac.plan.ink import Ink, Pixels
 from ca_evac.plan.parts import Gates
-from ca_evac.plan.picture import FLOOR, WALL
+from ca_evac.plan.picture import EXIT, FLOOR, WALL
 
 _PORCH_M = 3.0  # how far beyond its doorway an exit may be painted
 _PORCH_MARGIN_M = 0.4
@@ -67,7 +67,7 @@ def pieces(body: Mask, ink: Ink, pitch: float) -> Pieces:
         band = np.rot90(labels[bottom:, left:], turn)[:depth]
         rim = np.rot90(ink.roles, turn)[: math.ceil(body_radius(pitch) / ink.pixel_m)]
         under = np.linspace(0, rim.shape[1], band.shape[1], endpoint=False).astype(int)
-        on_edge[band[:, (rim != WALL).all(0)[under]]] = True
+        on_edge[band[:, ((rim != WALL) & (rim != EXIT)).all(0)[under]]] = True
     on_edge[0] = False
     return Pieces(labels, on_edge)
 

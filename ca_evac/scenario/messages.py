@@ -44,7 +44,7 @@ def _complaint(detail: ErrorDetails, model: type[BaseModel]) -> str:
         return _unknown_key(str(place[-1]), owner, model)
     if kind == "missing":
         return "has too few numbers" if isinstance(place[-1], int) else "is missing"
-    if place == ("format",):
+    if place == ("format",) and isinstance(detail["input"], int):
         return f"this release reads format 1, not {detail['input']!r}; upgrade ca-evac"
     text = detail["msg"].removeprefix("Value error, ").replace("Input should", "must")
     text = text.replace("a valid tuple", "a list").replace("Tuple should", "must")
