@@ -211,7 +211,7 @@ def _disagreements(panels: list[Panel]) -> Iterator[Disagreement]:
             noise = np.hypot(_noise_percent(ca, confidence), _noise_percent(sfm, confidence))
             if abs(ca.percent.mean - sfm.percent.mean) > noise:
                 yield pair
-        elif ca.before.emptied and sfm.before.emptied:
+        elif (ca.strands_people and sfm.percent) or (sfm.strands_people and ca.percent):
             yield pair
 
 

@@ -134,6 +134,14 @@ class Trial:
         before, after = self.before.flow_per_s(exit_name), self.after.flow_per_s(exit_name)
         return _percent(difference(before, after, self.confidence), before)
 
+    @property
+    def strands_people(self) -> bool:
+        """Whether more of its runs than of the baseline's did not empty, beyond noise."""
+        if not (self.before and self.after):
+            return False
+        before, after = (np.sign(sample.stayed) for sample in (self.before, self.after))
+        return difference(before, after, self.confidence).low > 0
+
     def overlaps(self, other: "Trial") -> bool:
         a, b = self.difference_s, other.difference_s
         return bool(a and b and a.low <= b.high and b.low <= a.high)

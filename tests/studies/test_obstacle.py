@@ -111,3 +111,14 @@ def test_an_obstacle_that_nobody_meets_changes_nothing(draw, model):
     grid = {"sizes": [0.3], "distances": [12], "offsets": [0]}
     (trial,) = obstacle(**draw(sketch), **grid, **ONE | {"model": model}).trials
     assert trial.after.time_s == pytest.approx(trial.before.time_s)
+
+
+@pytest.mark.parametrize(("jams", "blamed"), [(1, False), (6, True)])
+def test_one_jam_in_eight_is_not_blamed_on_the_obstacle(jams, blamed):
+    layout, scenario = Layout(1, 1, 0, {}, [], []), load("a.png")
+    rows = np.array([[100.0, 50, 0]] * (8 - jams) + [[np.nan, np.nan, 2]] * jams)
+    trial = Trial(
+        Variant("", scenario, scenario), Sample(layout, rows[[0] * 8]), Sample(layout, rows)
+    )
+    assert trial.verdict == "not everyone gets out"
+    assert trial.strands_people == blamed

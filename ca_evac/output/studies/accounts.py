@@ -92,8 +92,8 @@ def _obstacle(study: ObstacleStudy) -> Account:
         answer = [f"No obstacle {where} gives a detectable gain."]
     else:
         answer = [f"No obstacle {where} could be compared with none."]
-    header = ("Condition", "No obstacle", "Range", "Worse", "The best, on fresh seeds")
-    tables = [Table("Conditions", header, [*map(_panel_row, study.panels)], (0, 4), 24)]
+    header = ("Condition", "No obstacle", "Range", "Worse", "No time", "The best, on fresh seeds")
+    tables = [Table("Conditions", header, [*map(_panel_row, study.panels)], (0, 5), 24)]
     differing = [
         (
             f"{d.obstacle.label}; {d.ca.variant.base.calibration}, "
@@ -134,7 +134,7 @@ def _percent(trial: Trial) -> str:
 def _panel_row(panel: Panel) -> tuple[str, ...]:
     trials = [trial for trial in panel.trials.values() if trial.before]
     changes = [trial.percent.mean for trial in trials if trial.percent]
-    slower = sum(trial.verdict in ("slower", "not everyone gets out") for trial in trials)
+    slower = sum(trial.verdict == "slower" or trial.strands_people for trial in trials)
     if best := panel.confirmation:
         found = f"{best.verdict}: {phrases.change(best)}" if best.difference_s else outcome(best)
     else:
@@ -144,6 +144,7 @@ def _panel_row(panel: Panel) -> tuple[str, ...]:
         _baseline(trials),
         f"{min(changes):+.1f} to {max(changes):+.1f}%" if changes else "none",
         f"{slower} of {len(trials)}",
+        f"{len(trials) - len(changes)}",
         found,
     )
 

@@ -110,7 +110,9 @@ def proposals(study: Advice) -> Figure:
 def _free_spot(ax: Axes, at: XY, taken: list[Floats]) -> XY:
     """A label's offset in points: towards the middle, clear of those `taken`, which it joins."""
     place, middle = ax.transData.transform(at), ax.bbox.get_points().mean(0)
-    inward = np.where(place < middle, 1, -1)
+    inward = np.array(
+        [2 * (middle[0] - place[0]) / ax.bbox.width, 1 if place[1] < middle[1] else -1]
+    )
     place *= 72 / ax.figure.dpi
     spots = [place + inward * (60, rise) for rise in range(24, 200, 10)]
     free = (s for s in spots if all((abs(s - other) >= _LABEL_PT).any() for other in taken))
