@@ -37,7 +37,7 @@ class Arc:
 
 def find_arcs(ink: Mask, pixel_m: float) -> list[Arc]:
     smallest, largest = max(_RADII_M[0] / pixel_m, _MIN_RADIUS_PX), _RADII_M[1] / pixel_m
-    widest = max(0.08 / pixel_m, 3.0)
+    widest = max(0.11 / pixel_m, 3.0)
     if smallest > largest:
         return []
     step = max(1, round(0.06 / pixel_m))
@@ -48,7 +48,7 @@ def find_arcs(ink: Mask, pixel_m: float) -> list[Arc]:
         return []
     ring = max(0.28 / pixel_m, 4.0)
     turn = np.linspace(0, 2 * np.pi, round(9 * ring), endpoint=False)
-    limits = (smallest, largest, widest, max(0.03 / pixel_m, 1.0), max(0.14 / pixel_m, 2.5))
+    limits = (smallest, largest, widest, max(0.05 / pixel_m, 1.0), max(0.14 / pixel_m, 2.5))
     found = np.empty((xs.size, 6))
     count = _search(
         np.ascontiguousarray(ink),
@@ -155,7 +155,7 @@ def _follow(
                 and smallest <= radius <= largest
                 and end - start >= _SWEEPS[0]
                 and radius * (1 - math.cos((end - start) / 2)) >= _MIN_BULGE_PX
-                and scatter / count <= max(0.45, 0.3 * reach) ** 2
+                and scatter / count <= max(0.45, 0.02 * radius) ** 2
             )
     return False
 

@@ -7,16 +7,16 @@ that is drawn as a plain gap, so the corridor behind such a gap is still indoors
 import numpy as np
 from scipy import ndimage
 
-from ca_evac.plan.picture.doors import Door, Doorway
+from ca_evac.plan.picture.doors import Door
+from ca_evac.plan.picture.doorways import JAMB_REACH_M, Doorway
 from ca_evac.plan.picture.drawing import EXIT, WALL
 from ca_evac.plan.picture.masks import EIGHT, Box, Levels, Mask, pooled, shrink, spread
-from ca_evac.plan.picture.strokes import Sheet, inked
+from ca_evac.plan.picture.strokes import Sheet, inked, nearest
 
 _CELL_M = 0.1
 _WIDEST_GAP_M = 3.2
 _DEEPEST_RECESS = 3  # in widths of its mouth
 _DOORSTEP_M = 0.5
-_JAMB_OVERLAP_M = 0.3
 
 
 def shut_entrances(roles: Levels, doors: list[Door], pixel_m: float) -> Mask:
@@ -36,17 +36,15 @@ def shut_entrances(roles: Levels, doors: list[Door], pixel_m: float) -> Mask:
         way = door.doorway
         along = np.linspace(0.3, 0.7, 3)[:, None] * way.width
         steps = way.at(along, np.array([way.back - step, way.front + step])) / factor
-        rows = steps.imag.astype(int).clip(0, outside.shape[0] - 1)
-        columns = steps.real.astype(int).clip(0, outside.shape[1] - 1)
         through = way.at(along, np.arange(way.back - step, way.front + step, 0.5))
-        if outside[rows, columns].any() and not inked(exits, through).any():
+        if nearest(outside, steps).any() and not inked(exits, through).any():
             shut[box] |= plug
     return shut & ~exits
 
 
 def _plug(doorway: Doorway, walls: Mask, pixel_m: float) -> tuple[Box, Mask]:
     """The floor of a line along the middle of the wall, from jamb to jamb."""
-    overlap, depth = _JAMB_OVERLAP_M / pixel_m, (doorway.back + doorway.front) / 2
+    overlap, depth = JAMB_REACH_M / pixel_m, (doorway.back + doorway.front) / 2
     ends = [complex(doorway.at(along, depth)) for along in (0, doorway.width)]
     sheet = Sheet.around(walls, ends, overlap + 2)
     line = doorway.zone(sheet.points, depth - 1, depth + 1, overlap) & ~sheet.ink
@@ -70,7 +68,7 @@ def _rim(raster: np.ndarray) -> np.ndarray:
 def _outside(walls: Mask, anchors: Mask, cell_m: float) -> Mask:
     """Open air, and the shallow recesses that open onto it."""
     reach = round(_WIDEST_GAP_M / 2 / cell_m)
-    building = np.pad(_building(walls, anchors, cell_m), reach + 1)
+    building = _building(np.pad(walls, reach + 2), np.pad(anchors, reach + 2), cell_m)
     roomy = ndimage.label(~spread(building, reach))[0]
     air = spread(roomy == roomy[0, 0], reach)
     sheltered, count = ndimage.label(~(building | air))
@@ -78,7 +76,7 @@ def _outside(walls: Mask, anchors: Mask, cell_m: float) -> Mask:
     mouths = np.bincount(sheltered[spread(air, 1)], minlength=count + 1)
     is_recess = areas <= _DEEPEST_RECESS * mouths**2
     is_recess[0] = False
-    inner = slice(reach + 1, -reach - 1)
+    inner = slice(reach + 2, -reach - 2)
     return (air | is_recess[sheltered])[inner, inner]
 
 

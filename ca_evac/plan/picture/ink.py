@@ -10,6 +10,7 @@ DARK_SHARE = 0.65  # of the paper's tone
 WIDEST_LIGHT_WALL_M = 0.6
 FAINT = 20  # levels below its surroundings for a band; twice that for a one-pixel line
 
+_SOFT_EDGE_PX = 2
 _CLEAR = 3 * FAINT  # no compression noise is this strong
 _SHORTEST_FAINT_M, _SHORTEST_FAINT_PX = 0.25, 12  # JPEG's ripples keep to blocks of 8 pixels
 
@@ -28,15 +29,23 @@ def find_ink(samples: Samples, painted: Painted, paper: int, pixel_m: float) -> 
     tone[painted.mask] = lowest[painted.mask] = on_paint
     dark = int(DARK_SHARE * paper)
     solid = tone <= dark
-    if not (~solid & (lowest <= paper - FAINT)).any():
+    if not ((tone > min(int(tone.min()) + FAINT, dark)) & (lowest <= paper - FAINT)).any():
         return solid
     beside_solid = spread(solid, 1)
     weak = (lowest <= dark) | _light_lines(samples, painted, tone, lowest, beside_solid, pixel_m)
-    # A pixel that ink covers less than half is a soft edge, and goes unless it holds a line together.
-    half_dark = tone <= spread(tone, 1) // 2 + shrink(lowest, 1) // 2
-    firm = solid & half_dark
+    # A pixel that ink covers less than half is a soft edge. It goes, unless a line needs it.
+    halfway = spread(tone, _SOFT_EDGE_PX) // 2 + shrink(tone, _SOFT_EDGE_PX) // 2 + 1
     ink = solid | weak
-    return peeled(ink, ink & ~firm & spread(firm, 1) & (tone > shrink(tone, 1)))
+    return peeled(ink, ink & (tone > halfway) & ~_troughs(tone), tone)
+
+
+def _troughs(tone: Levels) -> Mask:
+    """The middles of thin lines: pixels clearly darker than two opposite neighbours."""
+    found = np.zeros(tone.shape, bool)
+    for view, into in ((tone, found), (tone.T, found.T)):
+        sides = np.maximum(np.minimum(view[:-2], view[2:]), view[1:-1])
+        into[1:-1] |= sides - view[1:-1] >= FAINT
+    return found
 
 
 def _light_lines(
@@ -55,8 +64,9 @@ def _light_lines(
     ground = shrink(spread(calm, reach), reach)
     contrast = np.maximum(ground, lowest) - lowest
     contrast *= ~_coloured_strokes(samples.striking, painted.mask, reach)
-    faint = _with_neighbour(contrast)
-    lines = faint & (contrast >= _CLEAR)
+    across = _with_neighbour(contrast)
+    faint = (contrast >= FAINT) & (across >= 2 * FAINT)
+    lines = faint & (across >= _CLEAR)
     shortest = max(_SHORTEST_FAINT_M / pixel_m, _SHORTEST_FAINT_PX)
     apart = faint & ~beside_solid
     if (apart & ~lines).any():
@@ -79,10 +89,10 @@ def _coloured_strokes(colours: Levels, painted: Mask, reach: int) -> Mask:
     return strokes
 
 
-def _with_neighbour(contrast: Levels) -> Mask:
-    """Where a pixel and its neighbour across the line hold enough ink between them."""
-    padded = np.pad(np.minimum(contrast, 2 * FAINT), 1)
+def _with_neighbour(contrast: Levels) -> Levels:
+    """The contrast of a pixel plus that of its neighbour across the line: a soft line has both."""
+    padded = np.pad(np.minimum(contrast, _CLEAR), 1)
     own = padded[1:-1, 1:-1]
     sideways = np.maximum(padded[1:-1, :-2], padded[1:-1, 2:])
     upright = np.maximum(padded[:-2, 1:-1], padded[2:, 1:-1])
-    return (own >= FAINT) & (own + np.minimum(sideways, upright) >= 2 * FAINT)
+    return own + np.minimum(sideways, upright)

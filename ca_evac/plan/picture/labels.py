@@ -24,6 +24,7 @@ _LONGEST_RUN = 6  # letters that touch make one mark, up to this many heights lo
 _GAP = 0.55
 _BASELINE = 0.12
 _SMALL_LETTER = 0.6
+_WIDEST_LETTER = 1.55
 _SPACE = 1.0
 _OVERHANG = 0.4  # for dots, accents and descenders
 
@@ -101,13 +102,15 @@ def _is_text(marks: Marks, line: _Line, pixel_m: float) -> bool:
     height, width = top - foot, end - start
     tall = height.max() * pixel_m > _TALL_M
     strokes = members[marks.is_open[members]]
-    if 3 * strokes.size >= members.size:
+    crossed = marks.is_crossed[members] & (width <= _WIDEST_LETTER * height)
+    if 3 * strokes.size >= members.size and (crossed & marks.is_open[members]).any():
         wanted = 3 if tall or strokes.size > 5 else 2
         if marks.kinds(strokes, wanted) >= wanted:
             return True
     # Numerals such as 101 have few open shapes, but all are narrow and of one height.
     return bool(
         not tall
+        and crossed.any()
         and 3 <= members.size <= 5
         and np.ptp(height) <= max(_BASELINE * height.max(), 1)
         and (width <= 0.8 * height).all()

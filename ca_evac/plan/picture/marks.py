@@ -28,7 +28,7 @@ class Marks:
         self._profiles: dict[int, NDArray[np.complex128]] = {}
         self._low, self._high = np.empty((2, self.count, _STEPS))
         self.centres = np.empty((self.count, 2))
-        areas, filled = np.empty((2, self.count))
+        areas, filled, depths = np.empty((3, self.count))
         axes = np.array([np.sin(_ANGLES), np.cos(_ANGLES)])
         for mark, (_, (rows, columns)) in enumerate(self._boxes):
             patch = self._patch(mark, 1)
@@ -36,6 +36,9 @@ class Marks:
             along = points @ axes
             self._low[mark], self._high[mark] = along.min(0) - 0.5, along.max(0) + 0.5
             self.centres[mark] = (rows.start + rows.stop) / 2, (columns.start + columns.stop) / 2
+            depths[mark] = (
+                np.minimum(along - self._low[mark], self._high[mark] - along).min(1).max()
+            )
             areas[mark] = len(points)
             filled[mark] = np.count_nonzero(ndimage.label(~patch)[0] != 1)
         self.extents = self._high - self._low
@@ -43,6 +46,8 @@ class Marks:
         stout = narrowest >= 0.3 * self.extents.max(1, initial=0)
         smallest_box = (self.extents * np.roll(self.extents, _STEPS // 2, 1)).min(1, initial=np.inf)
         self.is_open: Mask = (filled < 0.75 * hull) & (narrowest >= 3)  # as most letters are
+        # Most words have a stroke through the middle of a letter; the outline of a seat has none.
+        self.is_crossed: Mask = depths >= np.maximum(0.27 * narrowest, 1.8)
         self.is_block: Mask = (areas > 0.8 * hull) & stout & (narrowest >= 4)  # as a pillar is
         self.is_boxy: Mask = filled > 0.88 * smallest_box
 
@@ -102,7 +107,7 @@ class Marks:
             patch = self._patch(mark, 3)
             points = np.argwhere(patch) @ np.array([1j, 1])
             radius = points.std()
-            blurred = ndimage.gaussian_filter(patch.astype(float), max(0.7, 0.1 * radius))
+            blurred = ndimage.gaussian_filter(patch.astype(float), max(0.8, 0.14 * radius))
             at = points.mean() + radius * _RINGS
             rings = ndimage.map_coordinates(blurred, [at.imag, at.real], order=1)
             rings -= rings.mean()

@@ -76,12 +76,13 @@ def patches(mask: Mask, min_span: float = 0, margin: int = 0) -> Iterator[tuple[
             yield np.s_[top : top + patch.shape[0], left : left + patch.shape[1]], patch
 
 
-def peeled(mask: Mask, loose: Mask) -> Mask:
-    """`mask` without its `loose` pixels, but for those whose loss would cut it or hole it."""
+def peeled(mask: Mask, loose: Mask, lightness: Levels) -> Mask:
+    """`mask` without its `loose` pixels, lightest first, unless that would cut it or hole it."""
     if not loose.any():
         return mask
     padded = np.pad(mask, 1, mode="edge")
-    rows, columns = np.divmod(np.flatnonzero(loose), mask.shape[1])
+    order = np.argsort(~lightness[loose], kind="stable")
+    rows, columns = np.divmod(np.flatnonzero(loose)[order], mask.shape[1])
     _peel(padded.ravel(), (rows + 1) * padded.shape[1] + columns + 1, padded.shape[1])
     return padded[1:-1, 1:-1]
 

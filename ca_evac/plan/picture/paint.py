@@ -92,7 +92,7 @@ def _without_soft_edge(patch: Mask, strength: Levels) -> Mask:
     faded = strength <= spread(strength * patch, _SOFT_EDGE_PX) // 2
     if not (faded := faded & patch).any():
         return patch
-    return patch & ~faded if holds_square(patch & ~faded, 2) else peeled(patch, faded)
+    return patch & ~faded if holds_square(patch & ~faded, 2) else peeled(patch, faded, ~strength)
 
 
 def typical(colours: Levels, patch: Mask) -> Levels:

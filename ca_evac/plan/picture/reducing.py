@@ -43,7 +43,7 @@ def sample(image: Image.Image, window: Window, invert: bool) -> Samples:
         if factor == 1:
             mean[:, row : row + step] = np.moveaxis(strip[::-1, :, :3], -1, 0)
         else:
-            _reduce(strip.view("<u4")[..., 0], factor, invert, row, mean, striking, lowest)
+            _reduce(strip.view("<i4")[..., 0], factor, invert, row, mean, striking, lowest)
     tone = ~mean.max(0) if invert else mean.max(0)
     return Samples(mean, striking, tone, tone if factor == 1 else lowest)
 
@@ -88,10 +88,10 @@ def _reduce(
         for column in range(lowest.shape[1]):
             left, right = column * factor, min((column + 1) * factor, width)
             reds = greens = blues = best = red = green = blue = tone = 0
-            low, best_rank, previous = 255, -1, -1
+            low, best_rank, previous = 255, -1, 0  # no opaque pixel is 0
             for y in range(top, bottom):
                 for x in range(left, right):
-                    pixel = np.int64(strip[np.uint64(y), np.uint64(x)])
+                    pixel = int(strip[np.uint64(y), np.uint64(x)])
                     if pixel != previous:
                         previous = pixel
                         red, green, blue = pixel & 255, pixel >> 8 & 255, pixel >> 16 & 255

@@ -22,16 +22,16 @@ def inked(ink: Mask, points: NDArray) -> Mask:
     return cover(ink, points) >= INKED
 
 
+def nearest(raster: NDArray, points: NDArray) -> NDArray:
+    rows = points.imag.round().astype(int).clip(0, raster.shape[0] - 1)
+    return raster[rows, points.real.round().astype(int).clip(0, raster.shape[1] - 1)]
+
+
 def widths(ink: Mask, points: NDArray, across: NDArray | complex, limit: float) -> NDArray:
     """The width of the ink through each point along the unit vector `across`, up to `limit`."""
     offsets = np.arange(STEP, limit + 2 * STEP, STEP) * np.array([[1], [-1]])
     probes = points[:, None, None] + np.reshape(across, (-1, 1, 1)) * offsets
     return STEP * (np.logical_and.accumulate(inked(ink, probes), 2).sum((1, 2)) + 0.5)
-
-
-def runs(line: Mask) -> NDArray[np.intp]:
-    """The start and the stop of each run of True, n x 2."""
-    return np.flatnonzero(np.diff(line, prepend=False, append=False)).reshape(-1, 2)
 
 
 @dataclass(frozen=True)

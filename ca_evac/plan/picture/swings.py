@@ -12,8 +12,9 @@ from ca_evac.plan.picture.masks import Mask
 from ca_evac.plan.picture.strokes import cover, inked, widths
 
 _LEAF_SKEW = math.radians(24)  # a quarter circle is often stretched to fit their opening
-_THICKEST_LEAF_M = 0.09
+_THICKEST_LEAF_M = 0.12
 _OPEN_BY = (math.radians(38), math.radians(115))
+_OVERRUN = math.radians(15)  # a quarter circle seems to run on into the end of its wall
 _MAX_CLUTTER = 0.3  # the share of ink within a swing, or alongside its arc
 
 
@@ -30,7 +31,7 @@ class Swing:
 
     def arc_zone(self, points: NDArray) -> Mask:
         arc, offset = self.arc, points - self.arc.centre
-        slack = arc.stroke / 2 + max(1.5, 0.04 * arc.radius)
+        slack = arc.stroke / 2 + max(1.5, 0.07 * arc.radius)
         turn = np.abs(np.angle(offset * cmath.exp(-0.5j * (arc.start + arc.end))))
         sweep = (arc.end - arc.start) / 2 + (self.leaf_width + slack) / arc.radius
         return (np.abs(np.abs(offset) - arc.radius) <= slack) & (turn <= sweep)
@@ -62,9 +63,12 @@ def _swing(arc: Arc, at_tip: float, at_latch: float, ink: Mask, pixel_m: float) 
     tip, inward = leaf
     hinge = tip + inward * ((arc.centre - tip) / inward).real
     latch = complex(arc.at(at_latch))
-    if not _OPEN_BY[0] <= abs(cmath.phase((tip - hinge) / (latch - hinge))) <= _OPEN_BY[1]:
+    open_by = cmath.phase((tip - hinge) / (latch - hinge))
+    if not _OPEN_BY[0] <= abs(open_by) <= _OPEN_BY[1]:
         return None
-    widest = max(_THICKEST_LEAF_M / pixel_m, arc.stroke + 1.5)
+    if 0 < (excess := abs(open_by) - math.pi / 2) <= _OVERRUN:
+        latch = hinge + (latch - hinge) * cmath.exp(1j * math.copysign(excess, open_by))
+    widest = max(_THICKEST_LEAF_M / pixel_m, 2 * arc.stroke + 0.75)
     beyond = np.linspace(arc.stroke + 1.5, arc.stroke + 1.5 + 0.3 * arc.radius, 8)
     tangent = 1j * onward * cmath.exp(1j * at_tip)
     if inked(ink, tip + tangent * beyond).all():
@@ -83,13 +87,13 @@ def _leaf(
     """The tip and direction of a straight line that runs inwards from near the arc's end."""
     step = max(0.7, 0.015 * arc.radius)
     shifts = np.arange(-max(0.14 / pixel_m, 3), max(0.12 / pixel_m, 3), step)[:, None]
-    skews = np.linspace(-_LEAF_SKEW, _LEAF_SKEW, 21) * (1 if arc.end - arc.start > 1.3 else 0.4)
+    skews = np.linspace(-_LEAF_SKEW, _LEAF_SKEW, 33) * (1 if arc.end - arc.start > 1.3 else 0.4)
     angles = angle + onward * shifts / arc.radius
     tips, inwards = arc.at(angles), -np.exp(1j * (angles + skews))
     lengths = arc.radius * np.linspace(0.08, 0.75, 12)
     share = cover(ink, tips[..., None] + inwards[..., None] * lengths)
     score = share.mean(2) - 0.3 * np.abs(skews) - 0.3 * np.abs(shifts) / arc.radius
-    score[(share < INKED).sum(2) > 0] = -1
+    score[(share < INKED).sum(2) > 1] = -1
     shift, skew = np.unravel_index(score.argmax(), score.shape)
     if score[shift, skew] < 0:
         return None
