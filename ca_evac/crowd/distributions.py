@@ -1,18 +1,18 @@
-"""Walking speeds and pre-movement times, as functions of a uniform draw."""
+"""Pre-movement times and other quantities that vary, as functions of a uniform draw."""
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
 from ca_evac.arrays import Floats
+from ca_evac.scenario import Distribution
 
-# Mean and standard deviation in m/s: Weidmann's, and those of fit adults in the laboratory.
-FREE_SPEEDS = {"design": (1.34, 0.26), "lab": (1.45, 0.2), "paper": (1.34, 0.26)}
-SPEED_CUT = 2.5  # standard deviations, on both sides
+TAIL_CUT = 2.326  # standard deviations: the 99th percentile, for a distribution without a `max`
 
-# Log-normal delays. The medians are typical values from practice; the rest is assumed.
-PRESET_MEDIAN_S = {"office": 60.0, "hospital": 120.0, "dwelling-night": 180.0}
-PRESET_SIGMA = 0.5
-PRESET_CUT = 2.326  # standard deviations: the 99th percentile
+# Log-normal delays. The medians are typical values from practice; the spread is assumed.
+PRESETS = {
+    name: Distribution(distribution="log-normal", median=median, sigma=0.5)
+    for name, median in {"office": 60, "hospital": 120, "dwelling-night": 180}.items()
+}
 
 
 def cut_normal(u: Floats, low: float, high: float) -> Floats:
@@ -20,15 +20,17 @@ def cut_normal(u: Floats, low: float, high: float) -> Floats:
     return ndtri(ndtr(low) + u * (ndtr(high) - ndtr(low)))
 
 
-def free_speeds(u: Floats, speed: float | None, calibration: str) -> Floats:
-    if speed is not None:
-        return np.full(len(u), speed, float)
-    mean, sd = FREE_SPEEDS[calibration]
-    return mean + sd * cut_normal(u, -SPEED_CUT, SPEED_CUT)
-
-
-def delays(u: Floats, pre_movement: float | str | None) -> Floats:
-    if isinstance(pre_movement, str):
-        spread = np.exp(PRESET_SIGMA * cut_normal(u, -np.inf, PRESET_CUT))
-        return PRESET_MEDIAN_S[pre_movement] * spread
-    return np.full(len(u), pre_movement or 0.0, float)
+def sample(u: Floats, quantity: float | str | Distribution | None) -> Floats:
+    """The quantiles `u` of a number, a preset or a distribution. None is 0."""
+    d = PRESETS[quantity] if isinstance(quantity, str) else quantity
+    if not isinstance(d, Distribution):
+        return np.full(len(u), d or 0.0, float)
+    low = d.min or 0.0
+    if d.mean is not None and d.sd:
+        high = TAIL_CUT if d.max is None else (d.max - d.mean) / d.sd
+        return d.mean + d.sd * cut_normal(u, (low - d.mean) / d.sd, high)
+    if d.median and d.sigma:
+        high = TAIL_CUT if d.max is None else np.log(d.max / d.median) / d.sigma
+        low = np.log(low / d.median) / d.sigma if low else -np.inf
+        return d.median * np.exp(d.sigma * cut_normal(u, low, high))
+    return low + u * ((d.max or 0.0) - low)

@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
-from ca_evac.arrays import Floats, Ints
+from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.chance import keyed
 from ca_evac.jit import kernel
 from ca_evac.plan import Ground, Plan
 from ca_evac.plan.lattice import cells_at, lattice, placements
+from ca_evac.plan.slopes import pixels_in
 
 
 class Spots(NamedTuple):
@@ -19,56 +21,78 @@ class Spots(NamedTuple):
     room_m2: Floats
 
 
-def spots(plan: Plan, placement: int) -> Spots:
-    """In the start areas, else on all indoor floor that reaches an exit."""
+def area_names(plan: Plan) -> list[str]:
+    floors = [sheet.name for sheet in plan.sheets if not sheet.stair]
+    return [*plan.starts, *(area.name for area in plan.areas), *floors]
 
-    def build() -> Spots:
+
+def floor_of(plan: Plan, area: str | None) -> Mask:
+    """The pixels that people are spread over: a start area, a named area, a floor, or any of it.
+
+    On a floor, and with no name in the whole building, these are the start areas if there are any,
+    else all indoor floor that reaches an exit.
+    """
+    indoors = (plan.ground == Ground.SERVED) | (plan.ground == Ground.CUT_OFF)
+    if area in plan.starts:
+        return indoors & np.isin(plan.start_at, np.flatnonzero(np.array(plan.starts) == area))
+    within = np.zeros_like(indoors)
+    for named in plan.areas:
+        if named.name == area:
+            window, inside = pixels_in(plan, named.outline)
+            within[window] = inside
+            return within & indoors
+    for sheet in plan.sheets:
+        within[plan.window(sheet)] = not sheet.stair and area in (None, sheet.name)
+    painted = within & (plan.start_at >= 0)
+    return painted & indoors if painted.any() else within & (plan.ground == Ground.SERVED)
+
+
+def holds(plan: Plan, area: str, x: Floats, y: Floats) -> Mask:
+    """Which points lie in a start area, in a named area or on a floor."""
+    if area in plan.starts:
+        return np.append(np.array(plan.starts) == area, False)[plan.start_at[plan.pixel(x, y)]]
+    outlines = [named.outline for named in plan.areas if named.name == area]
+    outlines += [shapely.box(*sheet.box_m) for sheet in plan.sheets if sheet.name == area]
+    return shapely.contains_xy(outlines[0], x, y)
+
+
+def start_area_m2(plan: Plan, area: str | None = None) -> float:
+    def measure() -> float:
+        return np.count_nonzero(floor_of(plan, area)) * plan.pitch**2
+
+    return plan.memo((start_area_m2, area), measure)
+
+
+def spots(plan: Plan, placement: int, area: str | None = None) -> Spots:
+    return plan.memo((spots, area), lambda: _spots(plan, area))[placement]
+
+
+def _spots(plan: Plan, area: str | None) -> list[Spots]:
+    floor = floor_of(plan, area) & plan.walkable
+    found = []
+    for placement in range(placements(plan)):
         cells = lattice(plan, placement)
-        if plan.starts:
-            area = plan.start_at[cells.row, cells.column]
-            chosen = np.flatnonzero(area >= 0)
-            for missed in np.setdiff1d(np.arange(len(plan.starts)), area[chosen]):
-                chosen = np.union1d(chosen, _cell_of_small_area(plan, placement, missed))
-        else:
-            chosen = np.flatnonzero(plan.ground[cells.row, cells.column] == Ground.SERVED)
+        chosen = np.flatnonzero(floor[cells.row, cells.column])
+        # An area so small that it holds no cell's own point still has room for one.
+        painted = plan.start_at[cells.row[chosen], cells.column[chosen]]
+        missed = np.setdiff1d(np.arange(len(plan.starts)), painted) if area is None else []
+        for small in [*(floor & (plan.start_at == k) for k in missed), *[floor] * (not len(chosen))]:
+            pixels = np.argwhere(small)
+            y, x = ((pixels[len(pixels) // 2 :][:1] + 0.5) * plan.pitch).T.astype(np.float32, "C")
+            chosen = np.union1d(chosen, cells_at(cells, x, y))
         key = 8 * cells.square[chosen].astype(np.int64)
         key += chosen - cells.first.flat[cells.square[chosen]]
-        return Spots(chosen.astype(np.int32), key, cells.room_m2[chosen])
-
-    return plan.memo((spots, placement), build)
-
-
-def _cell_of_small_area(plan: Plan, placement: int, area: int) -> Ints:
-    def middle() -> Floats:
-        pixels = np.argwhere((plan.start_at == area) & plan.walkable)
-        return (pixels[len(pixels) // 2 :][:1] + 0.5) * plan.pitch
-
-    y, x = plan.memo((_cell_of_small_area, area), middle).T.copy()
-    return cells_at(lattice(plan, placement), x, y)
+        found.append(Spots(chosen.astype(np.int32), key, cells.room_m2[chosen]))
+    return found
 
 
-def start_area_m2(plan: Plan) -> float:
-    """The floor that people are spread over."""
-    if not plan.starts:
-        return plan.area_m2(Ground.SERVED)
-    painted = plan.ground[plan.start_at >= 0]
-    return np.count_nonzero(np.isin(painted, (Ground.SERVED, Ground.CUT_OFF))) * plan.pitch**2
-
-
-def room_for(plan: Plan, people: int) -> int:
-    """How many of `people` fit, wherever the grid falls."""
-    fit = len(spots(plan, 0).cell)
-    if people > fit / 3:
-        fit = min(len(spots(plan, k).cell) for k in range(placements(plan)))
-    return min(people, fit)
-
-
-def choose(places: Spots, people: int, state: np.uint64) -> Ints:
-    """Indices of `people` places, each as likely as it has room, in the order of the cells.
+def choose(places: Spots, people: int, state: np.uint64, taken: Mask) -> Ints:
+    """Indices of `people` free places, each as likely as it has room, in the order of the cells.
 
     Every place runs its own race, so a variant of the plan gets nearly the same crowd.
     """
     finish = -np.log(draws(state, places.key)) / places.room_m2
+    finish[taken[places.cell]] = np.inf
     return np.sort(np.argpartition(finish, people - 1)[:people])
 
 

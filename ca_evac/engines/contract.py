@@ -14,7 +14,8 @@ class People(NamedTuple):
     """The state of a run that the driver and the engine share, one entry for each person."""
 
     # Set by the driver.
-    speed: Floats
+    speed: Floats  # on the level
+    gait: Floats  # by LEVEL, DOWN and UP: the part of that speed
     start_time: Floats
     route: Ints
     # Set by the engine as people leave.
@@ -26,12 +27,13 @@ class People(NamedTuple):
     to_go: Floats  # metres along the route; infinite for someone with no way out
 
     @classmethod
-    def of(cls, crowd: Crowd) -> "People":
+    def of(cls, crowd: Crowd, route: Ints) -> "People":
         count = len(crowd.x)
         return cls(
             speed=crowd.speed.astype(np.float32),
+            gait=crowd.gait.astype(np.float32),
             start_time=crowd.start_time.astype(np.float64),
-            route=crowd.route.astype(np.int16),
+            route=route.astype(np.int16),
             exit=np.full(count, -1, np.int16),
             exit_time=np.full(count, np.nan),
             x=crowd.x.astype(np.float32),
@@ -48,6 +50,9 @@ class Simulation(Protocol):
 
     def observe(self) -> None:
         """Bring `x`, `y` and `to_go` up to date."""
+
+    def heed(self, who: Ints) -> None:
+        """The driver has changed these people's routes or speeds."""
 
 
 class Engine(Protocol):

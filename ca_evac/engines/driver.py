@@ -10,8 +10,10 @@ from typing import Literal, Protocol
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints
-from ca_evac.crowd import draw_crowd
+from ca_evac.crowd import Population, draw_crowd
+from ca_evac.crowd.choice import Chooser
 from ca_evac.engines.contract import FRAME_S, Engine, People
+from ca_evac.engines.gauges import Gauges, Readings, wanted
 from ca_evac.plan import Plan
 from ca_evac.routing import Routes
 from ca_evac.scenario import Scenario
@@ -29,8 +31,12 @@ class Setup:
     scenario: Scenario
     plan: Plan
     routes: Routes
-    people: int
+    population: Population
     engine: Engine
+
+    @property
+    def people(self) -> int:
+        return self.population.people
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +52,8 @@ class Run:
     exit: Ints  # index into `Plan.exits`; -1 for someone who stayed inside
     exit_time: Floats  # NaN for someone who stayed inside
     stayed_at: Floats  # x and y of each person who stayed inside
+    cohort: Ints  # index into `Population.cohorts`
+    readings: Readings | None  # for a plan with several floors, named areas, flights or lines
 
 
 class Recorder(Protocol):
@@ -60,27 +68,44 @@ def simulate(
     setup: Setup, number: int, recorders: Sequence[Recorder] = (), cancel: Event | None = None
 ) -> Run:
     """Run `number` of a scenario. Recorders do not change it. Raises CancelledError on `cancel`."""
-    scenario = setup.scenario
-    crowd = draw_crowd(scenario, setup.plan, setup.people, number)
-    people = People.of(crowd)
+    scenario, plan = setup.scenario, setup.plan
+    crowd = draw_crowd(scenario, plan, setup.population, number)
+    chooser = Chooser(plan, setup.routes, setup.population, crowd)
+    everybody = np.ones(len(crowd.x), bool)
+    people = People.of(crowd, chooser.choose(0, crowd.x, crowd.y, crowd.speed.astype("f"), everybody))
     simulation = setup.engine.start(crowd, people)
     watch = _Watch(people, scenario.time_limit)
+    gauges = Gauges(plan, setup.people, people.speed.max()) if wanted(plan) else None
+    recorders = [*recorders, gauges] if gauges else recorders
     look = int(min(max(_PERSON_FRAMES[scenario.model] / setup.people, 1), 600))
     periods = [look, *(recorder.period for recorder in recorders)]
-    frame, ending = 0, None
+    frame, rethink = 0, _frame_at(chooser.next_time(0))
     simulation.observe()
     while True:
-        time = frame * FRAME_S
+        time = round(frame * FRAME_S, 6)
+        if frame >= rethink:
+            route = chooser.choose(time, people.x, people.y, people.speed, people.exit < 0)
+            changed = np.flatnonzero((route != people.route) & (people.exit < 0))
+            rethink = _frame_at(chooser.next_time(time))
+            if len(changed):
+                people.route[changed] = route[changed]
+                simulation.heed(changed)
+                simulation.observe()
+                watch.start_afresh()
         for recorder in recorders:
             if frame % recorder.period == 0:
                 recorder.sample(time, people)
         if cancel and cancel.is_set():
             raise CancelledError
-        if ending := watch.ending(time, on_schedule=frame % look == 0):
-            break
-        frame = min(min(frame + period - frame % period for period in periods), watch.last_frame)
+        if frame % look == 0 or frame == watch.last_frame or watch.is_empty(time):
+            if ending := watch.ending(time):
+                break
+        stops = (frame + period - frame % period for period in periods)
+        frame = min(*stops, rethink, watch.last_frame)
         simulation.advance(frame)
         simulation.observe()
+    if gauges and frame % gauges.period:
+        gauges.sample(time, people)
     late = people.exit_time > scenario.time_limit
     people.exit[late], people.exit_time[late] = -1, np.nan
     inside = people.exit < 0
@@ -94,34 +119,39 @@ def simulate(
         exit=people.exit,
         exit_time=people.exit_time,
         stayed_at=np.column_stack([people.x[inside], people.y[inside]]),
+        cohort=crowd.cohort,
+        readings=gauges.result(people) if gauges else None,
     )
+
+
+def _frame_at(time: float) -> int:
+    return math.ceil(min(time, 1e9) / FRAME_S - 1e-6)
 
 
 class _Watch:
     """Tells when a run is over, and why."""
 
     def __init__(self, people: People, time_limit: float) -> None:
-        self.people, self.time_limit = people, time_limit
-        self.last_frame = math.ceil(time_limit / FRAME_S - 1e-9)
+        self.people, self.time_limit, self.last_frame = people, time_limit, _frame_at(time_limit)
         self.least_to_go, self.fewest = math.inf, len(people.x)
         self.hopeful_at = float(people.start_time.max())
 
-    def ending(self, time: float, on_schedule: bool) -> Ending | None:
-        """Only looks `on_schedule` can find a jam, so that recorders make no difference."""
-        inside = ~(self.people.exit_time <= min(time, self.time_limit))
-        to_go = self.people.to_go[inside]
-        if not len(to_go):
-            return "empty"
+    def start_afresh(self) -> None:
+        """New routes have other lengths."""
+        self.least_to_go = math.inf
+
+    def is_empty(self, time: float) -> bool:
+        return bool(self.people.exit_time.max() <= min(time, self.time_limit))
+
+    def ending(self, time: float) -> Ending | None:
+        to_go = self.people.to_go[~(self.people.exit_time <= min(time, self.time_limit))]
         walking = to_go[np.isfinite(to_go)]
         if not len(walking):
-            return "trapped"
-        if time >= self.time_limit - 1e-9:
+            return "trapped" if len(to_go) else "empty"
+        if time >= self.time_limit - 1e-6:
             return "out of time"
-        if on_schedule:
-            total = float(walking.sum(dtype=np.float64))
-            if len(to_go) < self.fewest or total < self.least_to_go - 0.5:
-                self.least_to_go, self.fewest = total, len(to_go)
-                self.hopeful_at = max(self.hopeful_at, time)
-            elif time > self.hopeful_at + JAM_S:
-                return "jammed"
-        return None
+        total = float(walking.sum(dtype=np.float64))
+        if len(to_go) < self.fewest or total < self.least_to_go - 0.5:
+            self.least_to_go, self.fewest = total, len(to_go)
+            self.hopeful_at = max(self.hopeful_at, time)
+        return "jammed" if time > self.hopeful_at + JAM_S else None

@@ -2,6 +2,6 @@
 
 from ca_evac.plan.model import Plan, Sheet
 from ca_evac.plan.parts import Exit, Gates, Ground, Region
-from ca_evac.plan.reading import read_plan
+from ca_evac.plan.building import read_plan
 
 __all__ = ["Exit", "Gates", "Ground", "Plan", "Region", "Sheet", "read_plan"]

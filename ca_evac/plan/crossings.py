@@ -6,7 +6,7 @@ import numpy as np
 
 from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.jit import kernel, rule
-from ca_evac.plan.lattice import CELL_M, Lattice, cells_in, lattice
+from ca_evac.plan.lattice import CELL_M, Lattice, cells_along, cells_in, lattice, through_portal
 from ca_evac.plan.model import Plan
 
 
@@ -22,9 +22,15 @@ def crossings(plan: Plan, placement: int = 0) -> Crossings:
     def build() -> Crossings:
         cells = lattice(plan, placement)
         first = np.full(cells.links.shape, -1, np.int32)
-        room = int(np.sum(60 * plan.gates.width_m + 100))
+        room = int(np.sum(150 * plan.gates.width_m + 200))
         found = Crossings(first, *np.empty((2, room), np.int32))
-        count = _find(cells, plan.gates.ends, found)
+        inner = len(plan.gates.ends) - len(plan.portals) // 2
+        count = _find(cells, plan.gates.ends[:inner], found)
+        for k, portal in enumerate(plan.portals):
+            here, there = (cells_along(plan, cells, p) for p in (portal, plan.portals[k ^ 1]))
+            cell, link = np.nonzero(np.isin(cells.links[here], there))
+            chain = np.arange(count, count := count + len(cell))
+            first[here[cell], link], found.gate[chain], found.following[chain] = chain, inner + k // 2, -1
         return Crossings(first, found.gate[:count].copy(), found.following[:count].copy())
 
     return plan.memo((crossings, placement), build)
@@ -45,7 +51,7 @@ def _find(cells: Lattice, ends: Floats, found: Crossings) -> int:
                 for a in cells_in(cells, r, c):
                     for k in range(8):
                         b = cells.links[a, k]
-                        if b == len(cells.links) or count == len(found.gate):
+                        if b == len(cells.links) or through_portal(cells, a, b):
                             continue
                         ax, ay, bx, by = cells.x[a], cells.y[a], cells.x[b], cells.y[b]
                         if _left_of(x0, y0, x1, y1, ax, ay) != _left_of(

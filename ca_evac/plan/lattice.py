@@ -12,9 +12,11 @@ import numpy as np
 
 from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.jit import kernel, rule
+from ca_evac.plan.levels import Portal, facing
 from ca_evac.plan.model import Plan
 
 CELL_M = 0.4
+PORTAL_M = 3.5  # linked cells further apart than this lie on different sheets
 # The eight links of a cell, anticlockwise from east. Link k + 4 is the way back.
 STEP_X = (1, 1, 0, -1, -1, -1, 0, 1)
 STEP_Y = (0, 1, 1, 1, 0, -1, -1, -1)
@@ -75,7 +77,39 @@ def _build(plan: Plan, placement: int) -> Lattice:
     grid = (plan.pitch, side, shift_row, shift_column, first)
     cells = Lattice(*grid, square, bits, row, column, x, y, room, area, doorstep, links)
     _describe_and_link(cells, plan.share, plan.exit_at, plan.clearance)
+    for k in range(len(plan.portals)):
+        _link_through(plan, cells, k)
     return cells
+
+
+def cells_along(plan: Plan, cells: Lattice, portal: Portal) -> Ints:
+    rows, columns = (np.array(np.divmod(portal.pixels, plan.ground.shape[1]), "f") + 0.5) * plan.pitch
+    return np.unique(cells_at(cells, columns.astype(np.float32), rows.astype(np.float32)))
+
+
+def _link_through(plan: Plan, cells: Lattice, k: int) -> None:
+    """Link each cell along a portal to the one that faces it."""
+    portal, other = plan.portals[k], plan.portals[k ^ 1]
+    here, there = cells_along(plan, cells, portal), cells_along(plan, cells, other)
+    across = portal.across(cells.x[here], cells.y[here])
+    opposite = there[facing(across, other.across(cells.x[there], cells.y[there]))]
+    direction = round(math.atan2(*portal.outward[::-1]) / (math.pi / 4)) % 8
+    _join_all(cells.links, here, opposite, direction)
+
+
+@kernel
+def _join_all(links: Ints, cells: Ints, others: Ints, direction: int) -> None:
+    for k in range(len(cells)):
+        linked = False
+        for other in links[cells[k]]:
+            linked |= other == others[k]
+        if not linked:
+            join(links, cells[k], others[k], direction)
+
+
+@rule
+def through_portal(cells: Lattice, a: int, b: int) -> bool:
+    return abs(cells.x[a] - cells.x[b]) + abs(cells.y[a] - cells.y[b]) > PORTAL_M
 
 
 @rule

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ca_evac.arrays import XY, Floats, Ints, Mask
+from ca_evac.plan.levels import Area, CountingLine, Flight, Portal, Stairway
 from ca_evac.plan.parts import Exit, Gates, Ground, Region
 from ca_evac.plan.picture import Drawing
 
@@ -20,6 +21,13 @@ class Sheet:
     name: str
     drawing: Drawing
     offset_m: XY = (0.0, 0.0)
+    stair: bool = False  # a stair between floors, drawn with its flights laid flat
+
+    @property
+    def box_m(self) -> tuple[float, float, float, float]:
+        """Left, bottom, right and top on the plan."""
+        (x, y), (_, _, right, top) = self.offset_m, self.drawing.bounds_m
+        return x, y, x + right, y + top
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +49,11 @@ class Plan:
     regions: tuple[Region, ...]
     gates: Gates
     gaps: Gates  # too narrow to pass
+    flights: tuple[Flight, ...] = ()
+    portals: tuple[Portal, ...] = ()  # the last of the `gates` are theirs, one for each pair
+    stairs: tuple[Stairway, ...] = ()
+    areas: tuple[Area, ...] = ()
+    lines: tuple[CountingLine, ...] = ()
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def memo(self, key: Hashable, build: Callable[[], T]) -> T:
@@ -63,11 +76,32 @@ class Plan:
         row, column = np.divide(y, self.pitch).astype(int), np.divide(x, self.pitch).astype(int)
         return row.clip(0, rows - 1), column.clip(0, columns - 1)
 
+    @property
+    def own_flights(self) -> list[Flight]:
+        """The flights that lie within a floor's picture."""
+        stairs = {sheet.name for sheet in self.sheets if sheet.stair}
+        return [flight for flight in self.flights if flight.name not in stairs]
+
+    def window(self, sheet: Sheet) -> tuple[slice, slice]:
+        """A sheet's rows and columns."""
+        left, bottom, right, top = (round(value / self.pitch) for value in sheet.box_m)
+        return np.s_[bottom : top + 1, left : right + 1]
+
+    def sheets_at(self, x: Floats | float, y: Floats | float) -> Ints:
+        """The index of the sheet under each point."""
+        index = np.zeros(np.shape(x), np.int16)
+        for k, sheet in enumerate(self.sheets[1:], 1):  # they lie in rows, from the bottom left
+            index[(x > sheet.offset_m[0] - 1) & (y > sheet.offset_m[1] - 1)] = k
+        return index
+
     def sheet_at(self, point: XY) -> Sheet:
-        return self.sheets[0]
+        return self.sheets[int(self.sheets_at(*point))]
 
     def describe(self, point: XY) -> str:
         """A place as a user can find it: "pixel (212, 40)"."""
         sheet = self.sheet_at(point)
+        if sheet.stair:
+            return f"stair {sheet.name}"
         x, y = np.subtract(point, sheet.offset_m)
-        return f"pixel {sheet.drawing.frame.to_pixels(x, y)}"
+        floor = f" of {sheet.name}" if len(self.sheets) > 1 else ""
+        return f"pixel {sheet.drawing.frame.to_pixels(x, y)}{floor}"

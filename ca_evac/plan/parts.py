@@ -41,6 +41,13 @@ class Exit:
     cut_through: bool  # drawn across a wall or a closed door
     closed: bool
     wanted_m: float | None  # the width that the scenario asked for
+    closes_at: float | None = None  # seconds
+    flow_limit: float | None = None  # persons/s
+
+    @property
+    def headway_s(self) -> float:
+        """The least time between two people that the flow limit allows."""
+        return 1 / self.flow_limit if self.flow_limit else 0.0
 
     @property
     def line(self) -> tuple[XY, XY]:

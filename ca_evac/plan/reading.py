@@ -17,19 +17,20 @@ from ca_evac.plan.picture import Drawing, read_drawing
 from ca_evac.plan.regions import body_radius, find_regions
 from ca_evac.scenario import Floor, Reading
 
-FINE_PITCH_M, COARSE_PITCH_M = 0.05, 0.1
-LARGEST_FINE_M2 = 60_000
 _TANDEM_M = 0.8  # a gate this near an exit of its own width is that exit's doorway
 
 
-def read_plan(floor: Floor) -> Plan:
-    """Read a floor. Variants of one picture share the work of reading it."""
+def drawing_of(floor: Floor) -> Drawing:
+    """Variants of one picture share the work of reading it."""
     reading = Reading.model_construct(**{key: getattr(floor, key) for key in Reading.model_fields})
     stat = floor.picture.stat() if floor.picture.is_file() else None
-    drawing = _drawing(reading, stat and (stat.st_ino, stat.st_mtime_ns, stat.st_size))
-    plan = _build(drawing, floor, {})
+    return _drawing(reading, stat and (stat.st_ino, stat.st_mtime_ns, stat.st_size))
+
+
+def read_floor(drawing: Drawing, floor: Floor, pitch: float) -> Plan:
+    plan = _build(drawing, floor, pitch, {})
     resized = {exit_.name: exit_ for exit_ in plan.exits if exit_.wanted_m}
-    return _build(drawing, floor, resized) if resized else plan
+    return _build(drawing, floor, pitch, resized) if resized else plan
 
 
 @lru_cache(maxsize=4)
@@ -37,9 +38,7 @@ def _drawing(reading: Reading, version: object) -> Drawing:
     return read_drawing(reading)
 
 
-def _build(drawing: Drawing, floor: Floor, before: Mapping[str, Exit]) -> Plan:
-    _, _, right, top = drawing.bounds_m
-    pitch = FINE_PITCH_M if right * top <= LARGEST_FINE_M2 else COARSE_PITCH_M
+def _build(drawing: Drawing, floor: Floor, pitch: float, before: Mapping[str, Exit]) -> Plan:
     corrected = correct(drawing, floor, pitch, before)
     ink = corrected.ink
     walls = nearest_walls(ink, pitch)

@@ -8,7 +8,7 @@ import numpy as np
 from ca_evac.arrays import Floats, Ints
 from ca_evac.jit import kernel, rule
 from ca_evac.plan import Plan
-from ca_evac.plan.lattice import Lattice, lattice
+from ca_evac.plan.lattice import CELL_M, Lattice, lattice, through_portal
 from ca_evac.routing.routes import Routes
 
 _LEAST_DROP_M = 0.005
@@ -42,6 +42,8 @@ def descent(plan: Plan, routes: Routes, placement: int = 0) -> Descent:
 
 @rule
 def link_length(cells: Lattice, a: int, b: int) -> float:
+    if through_portal(cells, a, b):
+        return CELL_M
     return math.hypot(cells.x[b] - cells.x[a], cells.y[b] - cells.y[a])
 
 

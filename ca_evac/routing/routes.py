@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ca_evac.arrays import Floats
+from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.plan import Plan
+from ca_evac.plan.levels import facing
+from ca_evac.plan.slopes import flight_at
 from ca_evac.routing.eikonal import walking_distance
 
 
@@ -15,32 +17,62 @@ class Route:
     """To the nearest of some exits, given by their indices in `Plan.exits`."""
 
     exits: frozenset[int]
+    stairs: bool = True  # may be used
 
 
 @dataclass(frozen=True, eq=False)
 class Routes:
-    """All routes of a scenario. A person's route is an index into these."""
+    """All routes of a scenario, `nearest` first. A person's route is an index into these."""
 
     each: tuple[Route, ...]
     distance: Floats  # metres, by route, row and column; infinite where there is no way
 
 
 def nearest(plan: Plan) -> Route:
-    """To the nearest exit that is open."""
-    return Route(frozenset(k for k, exit_ in enumerate(plan.exits) if not exit_.closed))
+    """To the nearest exit that is open at the start."""
+    return Route(open_exits(plan, 0.0))
+
+
+def open_exits(plan: Plan, time: float) -> frozenset[int]:
+    return frozenset(
+        k
+        for k, exit_ in enumerate(plan.exits)
+        if not exit_.closed and (exit_.closes_at is None or time < exit_.closes_at)
+    )
 
 
 def solve(plan: Plan, routes: Iterable[Route]) -> Routes:
     each = tuple(dict.fromkeys(routes))
 
     def build() -> Routes:
-        fields = [_distance(plan, route) for route in each]
-        return Routes(each, np.stack(fields) if len(fields) > 1 else fields[0][None])
+        distance = np.empty((len(each), *plan.ground.shape), np.float32)
+        painted, portals = np.flatnonzero(plan.exit_at >= 0), _portal_pixels(plan)
+        for route, field in zip(each, distance, strict=True):
+            goals = painted[np.isin(plan.exit_at.flat[painted], list(route.exits))]
+            walking_distance(_usable(plan, route), goals, plan.pitch, portals, out=field)
+        return Routes(each, distance)
 
     return plan.memo(each, build)
 
 
-def _distance(plan: Plan, route: Route) -> Floats:
-    painted = np.flatnonzero(plan.exit_at >= 0)
-    goals = painted[np.isin(plan.exit_at.flat[painted], list(route.exits))]
-    return walking_distance(plan.walkable, goals, plan.pitch)
+def _usable(plan: Plan, route: Route) -> Mask:
+    shut = [s.sheet for s in plan.stairs if s.sheet and (s.closed or not route.stairs)]
+    if not shut and (route.stairs or not plan.flights):
+        return plan.walkable
+    usable = plan.walkable & (route.stairs or flight_at(plan) < 0)
+    for sheet in shut:
+        usable[plan.window(plan.sheets[sheet])] = False
+    return usable
+
+
+def _portal_pixels(plan: Plan) -> Ints:
+    """Pairs of pixels that are one step apart through a portal, both ways, sorted."""
+    pairs = [np.empty((0, 2), np.int64)]
+    across = [
+        portal.across(*(np.array(np.divmod(portal.pixels, plan.ground.shape[1])[::-1]) + 0.5) * plan.pitch)
+        for portal in plan.portals
+    ]
+    for k, portal in enumerate(plan.portals):
+        others = plan.portals[k ^ 1].pixels[facing(across[k], across[k ^ 1])]
+        pairs += [np.column_stack([portal.pixels, others]), np.column_stack([others, portal.pixels])]
+    return np.unique(np.concatenate(pairs), axis=0)

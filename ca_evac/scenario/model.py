@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, ValidationError, field_serializer, model_validator
 
 from ca_evac.errors import InputError
 from ca_evac.scenario.messages import explain
+from ca_evac.scenario.occupants import Group, Habits, Phase, Seconds, Speed, pairs
 from ca_evac.scenario.shapes import Exit, Ruler, Shape
+from ca_evac.scenario.stairs import CountingLine, Flight, Stair
 from ca_evac.scenario.values import (
     Colour,
     Count,
@@ -23,16 +25,10 @@ from ca_evac.scenario.values import (
 
 Model = Literal["ca", "sfm"]
 Calibration = Literal["design", "lab", "paper"]
-Preset = Literal["office", "hospital", "dwelling-night"]
-
-MAX_PEOPLE = 2_000_000
+Part = TypeVar("Part", bound=Settings)
 
 # Keys that say the same thing in different ways: giving one drops the others.
 _ALTERNATIVES = (("scale", "width", "ruler", "drawing_scale"), ("people", "density"))
-
-
-def _pairs(value: Any) -> Any:
-    return tuple(value.items()) if isinstance(value, Mapping) else value
 
 
 class Reading(Settings):
@@ -49,7 +45,7 @@ class Reading(Settings):
     clean: bool = True
     exit_color: Colour | None = None
     start_color: Colour | None = None
-    colors: Annotated[tuple[tuple[Colour, Meaning], ...], BeforeValidator(_pairs)] = ()
+    colors: Annotated[tuple[tuple[Colour, Meaning], ...], BeforeValidator(pairs)] = ()
 
     @field_serializer("colors")
     def _as_table(self, colors: tuple[tuple[str, str], ...]) -> dict[str, str]:
@@ -65,18 +61,62 @@ class Floor(Reading):
     walls: tuple[Shape, ...] = ()
     obstacles: tuple[Shape, ...] = ()
     starts: tuple[Shape, ...] = ()
+    flights: tuple[Flight, ...] = ()
+    areas: tuple[Shape, ...] = ()
+    lines: tuple[CountingLine, ...] = ()
 
 
-class Scenario(Floor):
-    """A floor, the people on it, and how to simulate them. Metres and seconds throughout."""
+class Storey(Floor):
+    """A further floor, with a picture and a scale of its own."""
+
+    name: Name
+
+    @model_validator(mode="after")
+    def _one_scale(self) -> Self:
+        _at_most_one(self, _ALTERNATIVES[0])
+        return self
+
+
+class Building(Floor):
+    """The main floor, and any others with the stairs between them."""
+
+    floor_name: Name = "Ground"
+    floors: tuple[Storey, ...] = ()
+    stairs: tuple[Stair, ...] = ()
+
+    @property
+    def storeys(self) -> dict[str, Floor]:
+        """Every floor by its name, the main one first."""
+        return {self.floor_name: _part(self, Floor)} | {f.name: _part(f, Floor) for f in self.floors}
+
+    @model_validator(mode="after")
+    def _names_fit(self) -> Self:
+        floors = [self.floor_name, *(floor.name for floor in self.floors)]
+        if any(not area.name for floor in (self, *self.floors) for area in floor.areas):
+            raise ValueError("every one of the areas needs a name")
+        areas = [str(area.name) for floor in (self, *self.floors) for area in floor.areas]
+        _all_differ([*floors, *(stair.name for stair in self.stairs), *areas], "floors, stairs and areas")
+        for stair in self.stairs:
+            for end in stair.ends:
+                if end.floor not in floors:
+                    raise ValueError(
+                        f"stair {stair.name!r} leads to {end.floor!r}, and there is no such floor; "
+                        f"the floors are {', '.join(floors)}"
+                    )
+        return self
+
+
+class Scenario(Building, Habits):
+    """A building, the people in it, and how to simulate them. Metres and seconds throughout."""
 
     format: Literal[1] = 1
     name: Name | None = None
     ignore_cut_off: bool = False
-    people: Annotated[Count, Field(ge=1, le=MAX_PEOPLE)] | None = None
-    density: Annotated[Positive, Field(le=100)] | None = None
-    speed: Annotated[Number, Field(ge=0.1, le=15)] | None = None
-    pre_movement: Annotated[Number, Field(ge=0, le=7200)] | Preset | None = None
+    speed: Speed | None = None
+    groups: tuple[Group, ...] = ()
+    phases: tuple[Phase, ...] = ()
+    detection: Seconds | None = None
+    aset: Annotated[Positive, Field(le=86_400)] | None = None
     model: Model = "ca"
     calibration: Calibration = "design"
     hardness: Annotated[Number, Field(ge=0)] | None = None
@@ -84,6 +124,7 @@ class Scenario(Floor):
     time_step: Annotated[Number, Field(ge=1e-4, le=1)] | None = None
     time_limit: Annotated[Positive, Field(le=86_400)] = 14_400
     runs: Annotated[Count, Field(ge=1, le=100_000)] | None = None
+    converge: bool = False
     seed: Annotated[Count, Field(ge=0, lt=2**63)] = 1
 
     def __init__(self, /, **settings: Any) -> None:
@@ -95,8 +136,8 @@ class Scenario(Floor):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         for keys in _ALTERNATIVES:
-            if len(given := [key for key in keys if getattr(self, key) is not None]) > 1:
-                raise ValueError(f"{' and '.join(given)} say the same thing; give only one")
+            _at_most_one(self, keys)
+        _all_differ([group.name for group in self.groups], "groups")
         if self.attraction == "literal" and (self.model, self.calibration) != ("ca", "paper"):
             raise ValueError('attraction "literal" needs model "ca" and calibration "paper"')
         return self
@@ -106,12 +147,27 @@ class Scenario(Floor):
         return self.name or self.picture.stem
 
     @property
-    def floor(self) -> Floor:
-        return Floor.model_construct(**{key: getattr(self, key) for key in Floor.model_fields})
+    def building(self) -> Building:
+        """All that decides the geometry. Scenarios with equal buildings can share a plan."""
+        return _part(self, Building)
 
     def replace(self, **changes: Any) -> "Scenario":
         """A checked copy with other settings. `density` displaces `people`, `width` `scale`."""
         return Scenario(**override(dict(self), changes))
+
+
+def _part(whole: Settings, kind: type[Part]) -> Part:
+    return kind.model_construct(**{key: getattr(whole, key) for key in kind.model_fields})
+
+
+def _at_most_one(settings: Settings, keys: tuple[str, ...]) -> None:
+    if len(given := [key for key in keys if getattr(settings, key) is not None]) > 1:
+        raise ValueError(f"{' and '.join(given)} say the same thing; give only one")
+
+
+def _all_differ(names: list[str], things: str) -> None:
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise ValueError(f"the name {twice[0]!r} is used twice among the {things}; rename one")
 
 
 def override(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

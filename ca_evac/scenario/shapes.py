@@ -49,6 +49,8 @@ class Exit(Settings):
     units: Units = "px"
     width: Annotated[Number, Field(ge=0.5, le=100)] | None = None
     closed: bool = False
+    closes_at: Annotated[Number, Field(ge=0, le=86_400)] | None = None
+    flow_limit: Annotated[Number, Field(ge=0.01)] | None = None  # persons/s
 
     @model_validator(mode="after")
     def _one_place(self) -> Self:
@@ -56,6 +58,8 @@ class Exit(Settings):
             raise ValueError("takes line (a new exit) or at (a painted one), not both")
         if not (self.line or self.at or self.name):
             raise ValueError("needs a line, an at or a name")
+        if (self.closes_at is not None or self.flow_limit) and not self.name:
+            raise ValueError("needs a name to go with closes_at or flow_limit")
         return self
 
 

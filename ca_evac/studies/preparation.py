@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from ca_evac.crowd import head_count
+from ca_evac.crowd import Population, populate
 from ca_evac.engines import Setup, prepare_engine
 from ca_evac.findings import Finding, RefusedError, examine
 from ca_evac.plan import Plan, read_plan
-from ca_evac.routing import Routes, nearest, solve
+from ca_evac.routing import Routes, solve
 from ca_evac.scenario import Scenario
 
 
@@ -17,6 +17,7 @@ class Inspection:
     scenario: Scenario
     plan: Plan
     routes: Routes
+    population: Population
     findings: tuple[Finding, ...]
 
     @property
@@ -27,16 +28,18 @@ class Inspection:
 def inspect(scenario: Scenario, plan: Plan | None = None) -> Inspection:
     """Give `plan` if it has been read for a scenario with the same geometry."""
     plan = plan or read_plan(scenario.floor)
-    routes = solve(plan, [nearest(plan)])
-    return Inspection(scenario, plan, routes, examine(scenario, plan, routes))
+    population = populate(scenario, plan)
+    routes = solve(plan, population.routes)
+    findings = examine(scenario, plan, routes, population)
+    return Inspection(scenario, plan, routes, population, findings)
 
 
 def set_up(inspection: Inspection) -> Setup:
     """Raises RefusedError, with every error at once, for a scenario that cannot run."""
     scenario, plan, routes = inspection.scenario, inspection.plan, inspection.routes
     findings = inspection.findings
-    if not (people := head_count(scenario, plan)):
+    if not (people := inspection.population.people):
         findings += (Finding("error", "how many people are there? Give --people or --density."),)
     if not (people and inspection.runnable):
         raise RefusedError(scenario.picture.name, findings)
-    return Setup(scenario, plan, routes, people, prepare_engine(scenario, plan, routes))
+    return Setup(scenario, plan, routes, inspection.population, prepare_engine(scenario, plan, routes))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ca_evac.arrays import Ints
 from ca_evac.crowd import Crowd
 from ca_evac.engines.ca import step
 from ca_evac.engines.ca.grid import Grid, build_grid
@@ -38,7 +39,7 @@ class Automata:
                 self.plan, self.routes, crowd.placement, self.parameters, self.literal
             )
         grid, count = self._grids[crowd.placement], len(crowd.cell)
-        tick_s = self.parameters.tick * CELL_M / float(people.speed.max())
+        tick_s = self.parameters.tick * CELL_M / float(np.max(people.speed[:, None] * people.gait))
         automaton = step.Automaton(
             grid=grid,
             parameters=self.parameters,
@@ -48,6 +49,7 @@ class Automata:
             timetable=Timetable.empty(count, tick_s),
             moves=Moves(*np.empty((3, count), np.int32)),
             gate_clock=np.zeros(len(grid.gate_lanes)),
+            exit_clock=np.zeros(len(grid.exit_headway)),
             chance=crowd.chance.copy(),
             mixed=bool(len(self.routes.each) > 1 or np.ptp(people.start_time) > 0),
         )
@@ -63,6 +65,9 @@ class Running:
     def advance(self, frame: int) -> None:
         step.advance(self.automaton, math.ceil(frame * FRAME_S / self.automaton.timetable.tick_s))
         self.frame = frame
+
+    def heed(self, who: Ints) -> None:
+        step.heed(self.automaton, who, self.frame * FRAME_S)
 
     def observe(self) -> None:
         a = self.automaton

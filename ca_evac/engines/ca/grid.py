@@ -13,7 +13,9 @@ from ca_evac.jit import kernel
 from ca_evac.plan import Plan
 from ca_evac.plan.crossings import Crossings, crossings, near_throats
 from ca_evac.plan.lattice import CELL_M, Lattice, lattice, smoothed
+from ca_evac.plan.slopes import gate_widths
 from ca_evac.routing import Routes
+from ca_evac.routing.gradients import Gradients, gradients
 from ca_evac.routing.descent import descent, link_length
 
 WEIGHT, STRIDE = range(2)
@@ -34,13 +36,15 @@ class Grid(NamedTuple):
     crossings: Crossings  # the plan's gates; each exit has a further one
     first_exit_gate: int
     gate_lanes: Floats  # infinite where the calibration has no gates
+    exit_headway: Floats  # from its flow limit
+    gradients: Gradients
 
 
 def build_grid(
     plan: Plan, routes: Routes, placement: int, parameters: Parameters, literal: bool
 ) -> Grid:
     cells, down = lattice(plan, placement), descent(plan, routes, placement)
-    widths = np.append(plan.gates.width_m, [exit_.width_m for exit_ in plan.exits])
+    widths = gate_widths(plan)
     crossed = crossings(plan, placement)
     steps = np.zeros((len(routes.each), len(cells.x), 2, 8), np.float32)
     if parameters.lane:
@@ -64,6 +68,8 @@ def build_grid(
         crossings=crossed,
         first_exit_gate=len(plan.gates.width_m),
         gate_lanes=lanes,
+        exit_headway=np.array([exit_.headway_s for exit_ in plan.exits]),
+        gradients=gradients(plan, routes, placement),
     )
 
 

@@ -41,6 +41,7 @@ class Walkers(NamedTuple):
     """One entry for each person."""
 
     cell: Ints
+    speed: Floats  # where they are, along any slope
     clock: Floats  # when they are next ready to step
     came_from: Ints  # their last step, for drawing it
     stepped_at: Floats
@@ -49,7 +50,7 @@ class Walkers(NamedTuple):
     @classmethod
     def on(cls, cell: Ints, start_time: Floats) -> "Walkers":
         cell = cell.astype(np.int32)
-        return cls(cell, start_time.copy(), cell.copy(), *np.zeros((2, len(cell))))
+        return cls(cell, np.zeros(len(cell), "f"), start_time.copy(), cell.copy(), *np.zeros((2, len(cell))))
 
 
 class Timetable(NamedTuple):

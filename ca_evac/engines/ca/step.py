@@ -24,9 +24,10 @@ from ca_evac.engines.ca.state import (
 )
 from ca_evac.engines.contract import People
 from ca_evac.jit import kernel, rule
-from ca_evac.plan.lattice import CELL_M
+from ca_evac.plan.lattice import CELL_M, PORTAL_M
 
 STAY, LEAVE, SWAP = -1, 8, 16  # beside the links 0 to 7; a swap is SWAP + its link
+_LOOK_AGAIN_S = 2.0  # for someone to change places with
 _DOWNHILL = 20.0  # the weight of a step that is clearly worth taking
 
 
@@ -39,8 +40,15 @@ class Automaton(NamedTuple):
     timetable: Timetable
     moves: Moves
     gate_clock: Floats  # when each gate next lets someone through
+    exit_clock: Floats  # when each exit's flow limit does
     chance: Ints
     mixed: bool  # some wait while others walk, or routes differ
+
+
+@rule
+def _set_speed(a: Automaton, i: int) -> None:
+    gait = a.grid.gradients.gait[a.people.route[i], a.walkers.cell[i]]
+    a.walkers.speed[i] = a.people.speed[i] * a.people.gait[i, gait] if gait else a.people.speed[i]
 
 
 @rule
@@ -80,7 +88,7 @@ def choose_link(a: Automaton, i: int, horizon: float) -> tuple[int, float, float
 @rule
 def chance_of_going(a: Automaton, i: int, link: int) -> float:
     """(1 - r) for what lies just beyond the target, times (1 - f) for each side brushed past."""
-    p, speed = a.parameters, a.people.speed[i]
+    p, speed = a.parameters, a.walkers.speed[i]
     target = a.grid.links[a.walkers.cell[i], link]
     around = a.grid.links[target]
     ahead, chance = a.cells.shows[around[link]], 1.0
@@ -96,18 +104,20 @@ def chance_of_going(a: Automaton, i: int, link: int) -> float:
 
 @rule
 def _someone_to_pass(a: Automaton, i: int, now: float) -> int:
-    """The best downhill link held by someone who is not leaving, or wants the other way."""
-    cell, best, best_weight = a.walkers.cell[i], STAY, 1.0
+    """The best downhill link held by someone who is not leaving, or has little to lose by it."""
+    cell, mine, best, best_weight = a.walkers.cell[i], a.people.route[i], STAY, 1.0
     for k in range(8):
-        other, weight = a.grid.links[cell, k], a.grid.steps[a.people.route[i], cell, WEIGHT, k]
+        other, weight = a.grid.links[cell, k], a.grid.steps[mine, cell, WEIGHT, k]
         if weight > best_weight and a.cells.shows[other] == STILL:
             j = a.cells.occupant[other]
-            route = a.people.route[j]
-            idle = a.people.start_time[j] > now or a.grid.distance[route, other] == np.inf
-            if idle or (
-                a.grid.distance[route, cell] < a.grid.distance[route, other]
-                and a.grid.leave[route, other] < 0
-                and a.walkers.arrives_at[j] <= now
+            theirs = a.grid.distance[a.people.route[j]]
+            gain = a.grid.distance[mine, cell] - a.grid.distance[mine, other]
+            if theirs[other] == np.inf or (
+                theirs[cell] < np.inf
+                and (
+                    a.people.start_time[j] > now
+                    or (theirs[cell] - theirs[other] < gain / 3 and a.grid.leave[a.people.route[j], other] < 0)
+                )
             ):
                 best, best_weight = k, weight
     return best
@@ -116,7 +126,8 @@ def _someone_to_pass(a: Automaton, i: int, now: float) -> int:
 @rule
 def _gates_open_at(a: Automaton, cell: int, route: int, link: int) -> float:
     if link == LEAVE:
-        return a.gate_clock[a.grid.first_exit_gate + a.grid.leave[route, cell]]
+        exit_ = a.grid.leave[route, cell]
+        return max(a.gate_clock[a.grid.first_exit_gate + exit_], a.exit_clock[exit_])
     time, chain = 0.0, a.grid.crossings.first[cell, link & 7]
     while chain >= 0:
         time = max(time, a.gate_clock[a.grid.crossings.gate[chain]])
@@ -131,7 +142,7 @@ def _intend(a: Automaton, i: int, horizon: float) -> int:
     if clock >= horizon:  # due beyond the timetable's reach, or held up since
         book(a.timetable, i, clock)
         return STAY
-    step_s = CELL_M / a.people.speed[i]
+    step_s = CELL_M / a.walkers.speed[i]
     link = LEAVE
     if a.grid.leave[route, cell] < 0:
         link, total, soonest = choose_link(a, i, horizon)
@@ -139,7 +150,7 @@ def _intend(a: Automaton, i: int, horizon: float) -> int:
             swap = _someone_to_pass(a, i, clock)
             link = link if swap == STAY else SWAP + swap
             if a.grid.distance[route, cell] < np.inf:
-                soonest = min(soonest, clock + 2 * step_s)
+                soonest = min(soonest, clock + _LOOK_AGAIN_S)
         if link == STAY:
             if total == 0 and soonest == math.inf:
                 a.cells.shows[cell], a.cells.asleep[cell] = STILL, True
@@ -164,7 +175,7 @@ def _claim(a: Automaton, i: int, target: int) -> None:
 @rule
 def _stalemate(a: Automaton, i: int) -> float:
     """The chance that nobody wins a conflict. The relative speed is twice the favourite's."""
-    return repulsion(a.parameters.hardness, 2 * a.people.speed[i])
+    return repulsion(a.parameters.hardness, 2 * a.walkers.speed[i])
 
 
 @rule
@@ -193,7 +204,7 @@ def _charge(a: Automaton, gate: int, time: float, lane_s: float) -> None:
 def _charge_gates(a: Automaton, i: int, link: int, time: float, passages: float) -> None:
     """A gate is taken for one headway, shared among its lanes."""
     cell = a.walkers.cell[i]
-    lane_s = passages * (a.parameters.time_gap + CELL_M / a.people.speed[i])
+    lane_s = passages * (a.parameters.time_gap + CELL_M / a.walkers.speed[i])
     if link == LEAVE:
         _charge(a, a.grid.first_exit_gate + a.grid.leave[a.people.route[i], cell], time, lane_s)
         return
@@ -206,7 +217,7 @@ def _charge_gates(a: Automaton, i: int, link: int, time: float, passages: float)
 @rule
 def _vacate(a: Automaton, i: int, time: float) -> None:
     cell = a.walkers.cell[i]
-    opens = time + CELL_M / a.people.speed[i] + a.grid.gap[cell]
+    opens = time + CELL_M / a.walkers.speed[i] + a.grid.gap[cell]
     a.cells.occupant[cell], a.cells.shows[cell], a.cells.open_at[cell] = NOBODY, EMPTY, opens
     for k in range(8):
         other = a.grid.links[cell, k]
@@ -223,15 +234,19 @@ def _enter(a: Automaton, i: int, link: int, time: float, extra_s: float) -> None
     stride = a.grid.steps[a.people.route[i], cell, STRIDE, link]
     a.cells.occupant[target], a.cells.shows[target], a.cells.open_at[target] = i, link, math.inf
     a.walkers.cell[i], a.walkers.came_from[i], a.walkers.stepped_at[i] = target, cell, time
-    a.walkers.arrives_at[i] = time + extra_s + stride / a.people.speed[i]
+    a.walkers.arrives_at[i] = time + extra_s + stride / (a.walkers.speed[i] * a.grid.gradients.run[cell])
+    _set_speed(a, i)
     a.walkers.clock[i] = max(a.walkers.clock[i], a.walkers.arrives_at[i])
 
 
 @rule
 def _leave(a: Automaton, i: int, time: float) -> None:
     cell, route = a.walkers.cell[i], a.people.route[i]
-    a.people.exit[i] = a.grid.leave[route, cell]
-    a.people.exit_time[i] = time + a.grid.distance[route, cell] / a.people.speed[i]
+    a.people.exit[i] = exit_ = a.grid.leave[route, cell]
+    if a.grid.exit_headway[exit_]:
+        since = max(a.exit_clock[exit_], time - a.parameters.credit)
+        a.exit_clock[exit_] = since + a.grid.exit_headway[exit_]
+    a.people.exit_time[i] = time + a.grid.distance[route, cell] / a.walkers.speed[i]
     a.walkers.stepped_at[i], a.walkers.arrives_at[i] = time, a.people.exit_time[i]
 
 
@@ -249,7 +264,7 @@ def _swap(a: Automaton, i: int, link: int, time: float) -> None:
 @rule
 def _settle(a: Automaton, i: int, source: int, link: int, horizon: float) -> None:
     """Carry out a move unless a conflict stops it, and book the person's next turn."""
-    time, speed = a.walkers.clock[i], a.people.speed[i]
+    time, speed = a.walkers.clock[i], a.walkers.speed[i]
     if a.walkers.cell[i] != source:  # someone has just squeezed past
         book(a.timetable, i, time)
         return
@@ -257,7 +272,7 @@ def _settle(a: Automaton, i: int, source: int, link: int, horizon: float) -> Non
     gated = a.grid.crossings.first[source, link & 7] >= 0
     contested, wins = False, True
     if link == LEAVE:
-        gated = a.parameters.lane > 0
+        gated = True
     elif link < LEAVE:
         contested = a.cells.claims[target] > 1
         wins = a.cells.favourite[target] == i
@@ -275,7 +290,7 @@ def _settle(a: Automaton, i: int, source: int, link: int, horizon: float) -> Non
         if time >= horizon:
             _pause(a, i, time)
             return
-        contested = contested or _pressed(a, i, time)
+        contested = contested or (a.parameters.lane > 0 and _pressed(a, i, time))
     if contested and uniform(a.chance) < _stalemate(a, i):
         if gated:
             _charge_gates(a, i, link, time, a.parameters.conflict_cost)
@@ -323,7 +338,15 @@ def place(a: Automaton) -> None:
     for i in range(len(a.walkers.cell)):
         cell = a.walkers.cell[i]
         a.cells.occupant[cell], a.cells.open_at[cell] = i, math.inf
+        _set_speed(a, i)
         _pause(a, i, a.walkers.clock[i])
+
+
+@kernel
+def heed(a: Automaton, who: Ints, time: float) -> None:
+    for i in who:
+        _set_speed(a, i)
+        _wake(a, a.walkers.cell[i], time)
 
 
 @kernel
@@ -342,8 +365,12 @@ def observe(grid: Grid, walkers: Walkers, people: People, time: float) -> None:
         x, y, to_go = grid.x[cell], grid.y[cell], distance[cell]
         if people.exit[i] >= 0:
             before, x, y, to_go = cell, grid.threshold[cell, 0], grid.threshold[cell, 1], 0.0
+        elif abs(grid.x[before] - x) + abs(grid.y[before] - y) > PORTAL_M:
+            before = cell
         span = max(walkers.arrives_at[i] - walkers.stepped_at[i], 1e-6)
         undone = min(max((walkers.arrives_at[i] - time) / span, 0.0), 1.0)
         people.x[i] = x + (grid.x[before] - x) * undone
         people.y[i] = y + (grid.y[before] - y) * undone
-        people.to_go[i] = to_go + (distance[before] - to_go) * undone if to_go < np.inf else to_go
+        people.to_go[i] = to_go
+        if max(to_go, distance[before]) < np.inf:
+            people.to_go[i] += (distance[before] - to_go) * undone

@@ -5,37 +5,26 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ca_evac.arrays import Ints
 from ca_evac.crowd import Crowd
 from ca_evac.crowd.spots import draws
 from ca_evac.engines.contract import FRAME_S, People
 from ca_evac.engines.sfm import step
 from ca_evac.engines.sfm.parameters import CALIBRATIONS, Parameters
 from ca_evac.engines.sfm.state import Bodies, Terrain, World
+from ca_evac.engines.sfm.survey import survey
 from ca_evac.plan import Plan
-from ca_evac.plan.crossings import near_throats
-from ca_evac.plan.lattice import lattice
-from ca_evac.routing import Route, Routes, solve
+from ca_evac.routing import Routes
 from ca_evac.scenario import Scenario
 
 _LOOK_S = 0.2  # between looks at walking speed
 _WALKING = 2.1  # m/s; faster crowds get shorter steps
-_FUNNEL_M = 2.4
 _SHOVE = 0.5  # m/s by which anyone can be pushed past the highest free speed
 
 
 def prepare(scenario: Scenario, plan: Plan, routes: Routes) -> "Forces":
     parameters = CALIBRATIONS[scenario.calibration]
-    outward = np.array(
-        [np.multiply(e.outward, not e.free_standing) for e in plan.exits], np.float32
-    )
-    any_exit = solve(plan, [Route(frozenset(range(len(plan.exits))))]).distance[0]
-    cells = lattice(plan)
-    funnel = np.zeros(cells.first.shape, bool)
-    funnel.flat[cells.square[near_throats(plan, 0, _FUNNEL_M)]] = True
-    terrain = Terrain(
-        plan.pitch, plan.clearance, plan.walkable, plan.exit_at, outward, routes.distance, any_exit, funnel
-    )
-    return Forces(terrain, parameters, scenario.time_step or math.inf)
+    return Forces(survey(plan, routes), parameters, scenario.time_step or math.inf)
 
 
 @dataclass(eq=False)
@@ -48,8 +37,9 @@ class Forces:
         p, count = self.parameters, len(crowd.x)
         size, shift_x, shift_y = 2 * draws(crowd.chance[0], np.arange(3 * count)).reshape(3, -1) - 1
         # A millimetre's difference parts people who start on one point or in perfect symmetry.
-        bodies = Bodies.of(people.x + 1e-3 * shift_x, people.y + 1e-3 * shift_y)
-        fastest = float(people.speed.max())
+        bodies = Bodies.of(people.x + 1e-3 * shift_x, people.y + 1e-3 * shift_y, bool(len(self.terrain.portals)))
+        radius = (p.radius * crowd.size * (1 + p.radius_spread * size)).astype(np.float32)
+        fastest = float(np.max(people.speed[:, None] * people.gait))
         look_s = _LOOK_S / math.ceil(fastest / _WALKING)
         step_s = min(p.time_step, look_s / 2, self.longest_step_s)
         steps_per_frame = math.ceil(FRAME_S / step_s - 1e-6)
@@ -60,8 +50,9 @@ class Forces:
             parameters=p,
             people=people,
             bodies=bodies,
-            radius=(p.radius * (1 + p.radius_spread * size)).astype(np.float32),
-            widest=p.radius * (1 + p.radius_spread),
+            exit_clock=np.zeros(len(self.terrain.exits)),
+            radius=radius,
+            widest=float(radius.max()),
             step_s=step_s,
             steps_per_look=steps_per_look,
             top_speed=fastest + _SHOVE,
@@ -79,6 +70,9 @@ class Running:
     def advance(self, frame: int) -> None:
         step.advance(self.world, self.frame * self.steps_per_frame, frame * self.steps_per_frame)
         self.frame = frame
+
+    def heed(self, who: Ints) -> None:
+        """Everybody reads their route and speed at the next look."""
 
     def observe(self) -> None:
         step.observe(self.world)

@@ -78,7 +78,8 @@ def _pair_forces(p: Parameters, step_s: float, bench: Floats) -> None:
 def _wall_force(w: World, i: int, d: float, nx: float, ny: float) -> None:
     p, v = w.parameters, w.bodies.values
     slide = v[VX, i] * ny - v[VY, i] * nx
-    push, drag = contact(p, p.wall_strength * v[VIGOUR, i], v[RADIUS, i] - d, slide, w.step_s)
+    radius = min(v[RADIUS, i], p.radius) if p.time_gap else v[RADIUS, i]  # broad people fit doors
+    push, drag = contact(p, p.wall_strength * v[VIGOUR, i], radius - d, slide, w.step_s)
     v[FORCE_X, i] += push * nx - drag * ny
     v[FORCE_Y, i] += push * ny + drag * nx
 

@@ -13,7 +13,9 @@ from ca_evac.engines.sfm.state import (
     CLEARANCE,
     GAP,
     MOST_NEIGHBOURS,
+    IMAGE,
     PACE,
+    PORTAL,
     RADIUS,
     STREAM,
     TO_GO,
@@ -99,6 +101,8 @@ def _unscreened(w: World, i: int, j: int) -> bool:
     v = w.bodies.values
     dx, dy = v[X, j] - v[X, i], v[Y, j] - v[Y, i]
     clear, squared = v[CLEARANCE, i] + v[CLEARANCE, j], dx * dx + dy * dy
+    if v[IMAGE, i] or v[IMAGE, j]:
+        return bool(v[PORTAL, i] == v[PORTAL, j])
     if clear == np.inf:
         return bool((v[TO_GO, i] - v[TO_GO, j]) ** 2 < 2 * squared + 0.1)
     return clear * clear > squared or in_sight(w.terrain, v[X, i], v[Y, i], dx, dy, v[CLEARANCE, i])
@@ -116,7 +120,7 @@ def list_neighbours(w: World, block: int, seen: Ints) -> None:
         i = U(block * BLOCK + column)
         speed = math.sqrt(v[VX, i] * v[VX, i] + v[VY, i] * v[VY, i])
         round_m = felt + v[RADIUS, i] + speed * w.step_s * w.steps_per_look / 2
-        ahead_m = max(round_m, p.headroom + v[GAP, i] * v[PACE, i] * (v[STREAM, i] >= 0))
+        ahead_m = max(round_m, p.headroom + 2 * (w.widest - p.radius) + v[GAP, i] * v[PACE, i] * (v[STREAM, i] >= 0))
         found, count = _within(b, i, round_m, ahead_m, seen), U(0)
         if v[CARE, i] or not ahead_m < v[CLEARANCE, i] < np.inf:
             for k in range(found):

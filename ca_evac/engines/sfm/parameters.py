@@ -23,6 +23,7 @@ class Parameters(NamedTuple):
     # What a walking crowd adds. Without a time gap, none of it acts.
     time_gap: float = 0.0  # T, seconds kept to the person ahead
     funnel_gap: float = 1.0  # the part of it that they keep near a door
+    stair_gap: float = 1.0  # and on stairs
     headroom: float = 0.36  # metres, centre to centre, at which one stops behind them
     lane: float = 1.0  # metres to the side within which they count
     relief: float = 2.4  # m/s more that is allowed when they are at the lane's edge

@@ -13,7 +13,7 @@ MOST_NEIGHBOURS = 47
 BIN_M = 1.0
 
 # The rows of `Bodies.values`. Those before CARRIED move with a body when the bodies are sorted.
-X, Y, VX, VY, RADIUS, WAY_X, WAY_Y, TO_GO, STREAM, PACE, CARRIED = range(11)
+X, Y, VX, VY, RADIUS, WAY_X, WAY_Y, TO_GO, STREAM, PACE, PORTAL, IMAGE, CARRIED = range(13)
 GAP, VIGOUR, CLEARANCE, CARE, WISH_X, WISH_Y, FORCE_X, FORCE_Y, ROWS = range(CARRIED, CARRIED + 9)
 
 IDLE = -1  # in place of a route in the row STREAM, for someone who waits or has no way out
@@ -29,10 +29,14 @@ class Terrain(NamedTuple):
     clearance: Floats
     walkable: Mask
     exit_at: Ints
-    outward: Floats  # by exit; zero for one that stands free
+    exits: Floats  # the way outward (zero for one that stands free), and the least headway
     distance: Floats  # by route
     to_any_exit: Floats  # shut ones included
     funnel: Mask  # by square of CELL_M: near a throat
+    flight_at: Ints
+    flights: Floats  # the way down, and the run
+    portal_near: Ints  # by square of CELL_M, or -1
+    portals: Floats  # the centre, the way outward, and half the width
 
 
 class Bodies(NamedTuple):
@@ -54,20 +58,22 @@ class Bodies(NamedTuple):
     depth: Ints  # the most neighbours of any body in a block
 
     @classmethod
-    def of(cls, x: Floats, y: Floats) -> "Bodies":
+    def of(cls, x: Floats, y: Floats, images: bool) -> "Bodies":
         count = len(x)
-        blocks = count // BLOCK + 1
+        slots = count * (3 if images else 1)
+        blocks = slots // BLOCK + 1
         values = np.zeros((ROWS, blocks * BLOCK + 16), np.float32)
         values[X, :count], values[Y, :count], values[X, -1] = x, y, -1e4
+        values[PORTAL] = -1
         bins = 1 << max(10, count.bit_length())
         table = (blocks, MOST_NEIGHBOURS + 1, BLOCK)
         return cls(
             used=np.array([count]),
             values=values,
-            person=np.arange(count, dtype=np.uint32),
-            spare=np.zeros(count, np.float32),
-            order=np.zeros(count, np.uint32),
-            bin_of=np.zeros(count, np.uint32),
+            person=np.arange(slots, dtype=np.uint32),
+            spare=np.zeros(slots, np.float32),
+            order=np.zeros(slots, np.uint32),
+            bin_of=np.zeros(slots, np.uint32),
             bin_start=np.zeros(bins + 2, np.uint32),
             bins_across=int(bins**0.5) | 1,
             neighbour=np.full(table, values.shape[1] - 1, np.uint32),
@@ -83,6 +89,7 @@ class World(NamedTuple):
     parameters: Parameters
     people: People
     bodies: Bodies
+    exit_clock: Floats  # when each exit's flow limit next lets someone out
     radius: Floats  # by person
     widest: float  # of the radii
     step_s: float

@@ -8,6 +8,7 @@ from ca_evac.engines.sfm.bench import SIZE
 from ca_evac.engines.sfm.forces import find_forces
 from ca_evac.engines.sfm.neighbours import MOST_SEEN, list_neighbours, sort_bodies
 from ca_evac.engines.sfm.parameters import MASS
+from ca_evac.engines.sfm.portals import renew_images, step_through
 from ca_evac.engines.sfm.state import (
     BLOCK,
     CARE,
@@ -15,6 +16,8 @@ from ca_evac.engines.sfm.state import (
     FORCE_X,
     FORCE_Y,
     IDLE,
+    IMAGE,
+    PORTAL,
     STREAM,
     TO_GO,
     VX,
@@ -32,14 +35,19 @@ from ca_evac.engines.sfm.wishes import find_way, make_wishes
 from ca_evac.jit import kernel, rule
 
 F = np.float32
+_CREDIT_S = 0.4  # of idle time that an exit with a flow limit can make up
 _PIECE_M = 0.07  # a move is checked against the plan this often
 
 
 @rule
-def _can_stand(w: World, i: int, x: float, y: float) -> bool:
-    t, stream = w.terrain, int(w.bodies.values[STREAM, i])
-    at = int(y / t.pitch), int(x / t.pitch)
-    return t.walkable[at] or (stream != IDLE and t.distance[stream][at] == 0)
+def _can_stand(w: World, i: int, x: float, y: float, time: float) -> bool:
+    """On the floor that a route may use, or in one of its exits when that lets them out."""
+    t, v = w.terrain, w.bodies.values
+    r, c = int(y / t.pitch), int(x / t.pitch)
+    to_go = t.distance[w.people.route[w.bodies.person[i]], r, c]
+    if t.walkable[r, c]:
+        return bool(to_go < np.inf or v[TO_GO, i] == np.inf)
+    return bool(to_go == 0 and v[STREAM, i] != IDLE and time >= w.exit_clock[t.exit_at[r, c]])
 
 
 @rule
@@ -49,9 +57,11 @@ def _leave(w: World, i: int, time: float) -> None:
     exit_ = t.exit_at[int(v[Y, i] / t.pitch), int(v[X, i] / t.pitch)]
     w.people.exit[person], w.people.exit_time[person] = exit_, time
     w.people.x[person], w.people.y[person], w.people.to_go[person] = v[X, i], v[Y, i], 0
+    if t.exits[exit_, 2]:
+        w.exit_clock[exit_] = max(w.exit_clock[exit_], time - _CREDIT_S) + t.exits[exit_, 2]
     v[TO_GO, i], v[CLEARANCE, i], v[CARE, i] = 0, np.inf, False
-    if t.outward[exit_, 0] * v[WAY_X, i] + t.outward[exit_, 1] * v[WAY_Y, i] > 0:
-        v[WAY_X, i], v[WAY_Y, i] = t.outward[exit_, 0], t.outward[exit_, 1]
+    if t.exits[exit_, 0] * v[WAY_X, i] + t.exits[exit_, 1] * v[WAY_Y, i] > 0:
+        v[WAY_X, i], v[WAY_Y, i] = t.exits[exit_, 0], t.exits[exit_, 1]
 
 
 @rule
@@ -61,8 +71,11 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
     pieces = int(math.sqrt(vx * vx + vy * vy) * w.step_s / _PIECE_M) + 1
     dt = F(w.step_s / pieces)
     for piece in range(pieces):
+        route = int(v[STREAM, i])
+        if v[PORTAL, i] >= 0 and route != IDLE and step_through(w, i, route, vx, vy):
+            return
         x, y = v[X, i], v[Y, i]
-        if _can_stand(w, i, F(x + vx * dt), F(y + vy * dt)):
+        if _can_stand(w, i, F(x + vx * dt), F(y + vy * dt), time):
             v[X, i], v[Y, i] = x + vx * dt, y + vy * dt
         else:
             _, nx, ny = nearest_wall(t, x, y)
@@ -71,7 +84,7 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
             # The raster's edge is a staircase: lean out a little to clear a step.
             for lean in (0.0, 0.6 * abs(slide), 1.5 * abs(slide)):
                 new_x, new_y = F(x + (vx + lean * nx) * dt), F(y + (vy + lean * ny) * dt)
-                if _can_stand(w, i, new_x, new_y):
+                if _can_stand(w, i, new_x, new_y, time):
                     v[X, i], v[Y, i] = new_x, new_y
                     break
             else:
@@ -112,6 +125,8 @@ def advance(w: World, step: int, until: int) -> None:
     while step < until and b.used[0]:
         time, looking = step * w.step_s, step % w.steps_per_look == 0
         if looking:
+            if len(w.terrain.portals):
+                renew_images(w)
             sort_bodies(b)
             for i in range(np.uint32(b.used[0])):
                 find_way(w, i, time)
@@ -131,6 +146,6 @@ def observe(w: World) -> None:
     v, people = w.bodies.values, w.people
     for i in range(w.bodies.used[0]):
         person = w.bodies.person[i]
-        if people.exit[person] < 0:
+        if people.exit[person] < 0 and not v[IMAGE, i]:
             people.x[person], people.y[person] = v[X, i], v[Y, i]
             people.to_go[person] = way_out(w.terrain, people.route[person], v[X, i], v[Y, i])[0]

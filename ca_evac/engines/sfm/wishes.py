@@ -20,7 +20,9 @@ from ca_evac.engines.sfm.state import (
     GAP,
     GIVING_WAY,
     IDLE,
+    IMAGE,
     PACE,
+    PORTAL,
     RADIUS,
     STREAM,
     TO_GO,
@@ -38,6 +40,7 @@ from ca_evac.engines.sfm.state import (
 from ca_evac.engines.sfm.terrain import in_sight, pixel, way_out
 from ca_evac.jit import rule
 from ca_evac.plan.lattice import CELL_M
+from ca_evac.routing.gradients import DOWN, UP
 
 F = np.float32
 # Headings to choose from: straight on, then to the right before the left.
@@ -58,18 +61,28 @@ _KEEP_RIGHT_M = 0.1
 def find_way(w: World, i: int, time: float) -> None:
     """Where the route leads from here, and the pace if nobody were in the way."""
     v, t, person = w.bodies.values, w.terrain, w.bodies.person[i]
-    route, free = w.people.route[person], w.people.speed[person]
-    v[STREAM, i], v[CLEARANCE, i], v[CARE, i] = route, np.inf, False
+    p, route, free = w.parameters, w.people.route[person], w.people.speed[person]
+    v[CLEARANCE, i], v[CARE, i], v[GAP, i] = np.inf, False, p.time_gap * p.funnel_gap
     v[RADIUS, i] = min(w.radius[person], 0.18 + _GROWTH * time)
-    v[VIGOUR, i] = min(free / _USUAL_SPEED, 1) if w.parameters.time_gap else 1
-    v[GAP, i] = w.parameters.time_gap * w.parameters.funnel_gap
+    v[VIGOUR, i] = min(free / _USUAL_SPEED, 1) if p.time_gap else 1
+    if v[IMAGE, i]:
+        return
+    v[STREAM, i] = route
     if w.people.exit[person] < 0:
-        here = pixel(t, v[X, i], v[Y, i])
-        if not t.funnel[int(v[Y, i] / CELL_M), int(v[X, i] / CELL_M)]:
-            v[GAP, i] = w.parameters.time_gap
-        v[CLEARANCE, i] = t.clearance[here]
-        v[CARE, i] = min(t.clearance[here] - 0.3, t.to_any_exit[here] - 0.5) < w.stride_m
+        here, square = pixel(t, v[X, i], v[Y, i]), (int(v[Y, i] / CELL_M), int(v[X, i] / CELL_M))
+        v[CLEARANCE, i], v[PORTAL, i] = t.clearance[here], t.portal_near[square]
+        edge = min(t.clearance[here] - 0.3, t.to_any_exit[here] - 0.5)
+        v[CARE, i] = (edge < w.stride_m) | (v[PORTAL, i] >= 0)
         v[TO_GO, i], v[WAY_X, i], v[WAY_Y, i] = way_out(t, route, v[X, i], v[Y, i])
+        if not t.funnel[square]:
+            v[GAP, i] = p.time_gap
+        if len(t.flights):
+            v[CARE, i] = True  # a flight may be no part of their route
+            if t.flight_at[here] >= 0:
+                down_x, down_y, run = t.flights[t.flight_at[here]]
+                gait = DOWN if down_x * v[WAY_X, i] + down_y * v[WAY_Y, i] >= 0 else UP
+                free *= w.people.gait[person, gait] * run
+                v[GAP, i] = p.time_gap * p.stair_gap
         if w.people.start_time[person] > time or v[TO_GO, i] == np.inf:
             v[STREAM, i], free = IDLE, F(0)
     speed = math.sqrt(v[VX, i] * v[VX, i] + v[VY, i] * v[VY, i])
@@ -91,7 +104,7 @@ def _relation(bench: Floats, i: int, dx: float, dy: float) -> int:
 @rule
 def _follow(p: Parameters, bench: Floats, relations: Ints) -> None:
     """Lower each body's pace on each heading to what keeps the time gap to one neighbour."""
-    headroom, creep = F(p.headroom), F(p.creep)
+    headroom, creep = F(p.headroom - 2 * p.radius), F(p.creep)
     per_lane, relief, never = F(1 / p.lane**2), F(p.relief), F(1e3)
     for i in range(BLOCK):
         dx = bench[at(OTHER + X, i)] - bench[at(OWN + X, i)]
@@ -99,7 +112,8 @@ def _follow(p: Parameters, bench: Floats, relations: Ints) -> None:
         relation = _relation(bench, i, dx, dy)
         bench[at(_RELATION, i)] = F(np.int32(relation))
         passing = relation == GIVING_WAY
-        pace = (math.sqrt(dx * dx + dy * dy) - headroom) / bench[at(OWN + GAP, i)]
+        bodies = bench[at(OWN + RADIUS, i)] + bench[at(OTHER + RADIUS, i)]
+        pace = (math.sqrt(dx * dx + dy * dy) - bodies - headroom) / bench[at(OWN + GAP, i)]
         pace = max(pace, creep if passing else F(0))
         pace = never if relation == BEHIND else pace
 

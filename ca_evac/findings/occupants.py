@@ -1,0 +1,112 @@
+"""Findings about groups, their areas and the exits that they are to use."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ca_evac.arrays import Ints
+from ca_evac.crowd.population import Cohort, Population, room_for
+from ca_evac.crowd.spots import area_names, spots, start_area_m2
+from ca_evac.findings.finding import Finding
+from ca_evac.plan import Plan
+from ca_evac.plan.lattice import cells_at, lattice
+from ca_evac.routing import Routes
+from ca_evac.scenario import Scenario
+
+_OFF_FLOOR_M = 0.45  # from the nearest place where someone can stand
+
+
+def about_names(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
+    areas, exits = area_names(plan), [exit_.name for exit_ in plan.exits]
+    used = [(f"group {g.name}", "area", g.area, areas) for g in scenario.groups]
+    used += [(f"group {g.name}", "floor", g.floor, list(scenario.storeys)) for g in scenario.groups]
+    used += [("phases", "area", phase.area, areas) for phase in scenario.phases]
+    used += [("shares", "exit", name, exits) for name, _ in scenario.shares]
+    for group in scenario.groups:
+        for name in (*group.exits, *dict(group.shares)):
+            used.append((f"group {group.name}", "exit", name, exits))
+    for user, kind, name, known in used:
+        if name and name not in known:
+            listed = ", ".join(dict.fromkeys(known))
+            yield Finding("error", f"{user}: no {kind} is called {name!r}. There are: {listed}.")
+    if twice := [name for name in exits if exits.count(name) > 1]:
+        yield Finding("error", f"exits on two floors are called {twice[0]!r}. Rename one.")
+    for area in plan.areas:
+        if not start_area_m2(plan, area.name):
+            at = area.outline.centroid.coords[0]
+            text = f"area {area.name} near {plan.describe(at)} covers no indoor floor."
+            yield Finding("error", f"{text} Check its numbers and its units.", at)
+    fixed = sum(len(group.positions) for group in scenario.groups)
+    free = any(not group.positions for group in scenario.groups)
+    if fixed and scenario.people and (scenario.people < fixed or (scenario.people > fixed and not free)):
+        text = f"{scenario.people:,} people are asked for, but {fixed:,} have given positions."
+        yield Finding("error", f"{text} Leave out --people, or change the positions.")
+
+
+def about_cohorts(plan: Plan, routes: Routes, population: Population) -> Iterator[Finding]:
+    if not plan.exits:
+        return
+    for cohort, fit in zip(population.cohorts, room_for(plan, population), strict=True):
+        who = f"group {cohort.group.name}: " * (len(population.cohorts) > 1 or bool(cohort.group.area))
+        if fit < cohort.people:
+            area = start_area_m2(plan, cohort.group.area)
+            yield Finding(
+                "error",
+                f"{who}{cohort.people:,} people do not fit on {area:,.1f} m2; at most {fit:,} fit. "
+                "Ask for fewer, or check the scale and the start areas.",
+            )
+        if cohort.points is None:
+            cells = spots(plan, 0, cohort.group.area).cell
+        else:
+            cells = cells_at(lattice(plan), *cohort.points.T.copy())
+            yield from _about_positions(plan, cohort, cells)
+        yield from _about_aims(plan, routes, population, cohort, cells[cells >= 0])
+
+
+def _about_positions(plan: Plan, cohort: Cohort, cell: Ints) -> Iterator[Finding]:
+    assert cohort.points is not None
+    cells, (x, y) = lattice(plan), cohort.points.T
+    on_floor = plan.region_at[plan.pixel(x, y)] == plan.region_at[cells.row[cell], cells.column[cell]]
+    off = (cell < 0) | ~on_floor | (np.hypot(cells.x[cell] - x, cells.y[cell] - y) > 2 * _OFF_FLOOR_M)
+    if off.any():
+        at = tuple(cohort.points[off.argmax()].tolist())
+        yield Finding(
+            "error",
+            f"group {cohort.group.name}: {off.sum()} of its positions are not on indoor floor; the "
+            f"first is {plan.describe(at)}. Check the numbers and their units.",
+            at,
+        )
+
+
+def _about_aims(
+    plan: Plan, routes: Routes, population: Population, cohort: Cohort, cell: Ints
+) -> Iterator[Finding]:
+    """Places from which others get out, and this cohort's members do not."""
+    cells, group = lattice(plan), cohort.group
+    route_of = population.route_of[0]
+    reached = np.isfinite(routes.distance[:, cells.row[cell], cells.column[cell]])
+    ways = [[aim] for aim in cohort.aims] if cohort.shares is not None else [list(cohort.aims)]
+    for aims in ways:
+        lost = reached[0] & ~reached[route_of[aims]].any(0)
+        if not lost.any():
+            continue
+        at = float(cells.x[cell[lost.argmax()]]), float(cells.y[cell[lost.argmax()]])
+        wanted = [plan.exits[k] for aim in aims for k in sorted(population.aims[aim].exits)]
+        names, place = ", ".join(exit_.name for exit_ in wanted), plan.describe(at)
+        if all(exit_.closed or exit_.closes_at == 0 for exit_ in wanted):
+            text = f"group {group.name} finds {names} closed, and takes the nearest open exit."
+            yield Finding("note", text)
+        elif not population.aims[aims[0]].stairs:
+            yield Finding(
+                "warning",
+                f"group {group.name} cannot take stairs, and has no level way to {names} from "
+                f"{place}. Whoever starts there is stranded.",
+                at,
+            )
+        else:
+            yield Finding(
+                "error",
+                f"group {group.name} cannot reach {names} from {place}. Open a way there, or give "
+                "the group other exits.",
+                at,
+            )

@@ -1,0 +1,165 @@
+"""From a building's floors and stairs to one `Plan`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from ca_evac.arrays import XY, Floats
+from ca_evac.errors import InputError
+from ca_evac.plan.atlas import side_by_side
+from ca_evac.plan.ink import in_metres, outline_of
+from ca_evac.plan.levels import Area, CountingLine, Flight, Portal, Stairway
+from ca_evac.plan.model import Plan, Sheet
+from ca_evac.plan.parts import Exit as PlanExit
+from ca_evac.plan.picture import Drawing
+from ca_evac.plan.portals import joined, portal_at
+from ca_evac.plan.reading import drawing_of, read_floor
+from ca_evac.plan.stairwells import draw_stairwell
+from ca_evac.scenario import Building, Exit, Floor, Stair
+
+FINE_PITCH_M, COARSE_PITCH_M = 0.05, 0.1
+LARGEST_FINE_M2 = 60_000
+LARGEST_M2 = 640_000
+
+
+def read_plan(building: Building) -> Plan:
+    """Read a building. Variants of it share the work of reading the pictures."""
+    floors = building.storeys
+    drawings = {name: drawing_of(floor) for name, floor in floors.items()}
+    extent = sum(drawing.bounds_m[2] * drawing.bounds_m[3] for drawing in drawings.values())
+    if extent > LARGEST_M2:
+        raise InputError(
+            f"The floors' pictures cover {extent:,.0f} m2, and the limit is {LARGEST_M2:,}. "
+            "Check their scales, or crop them."
+        )
+    pitch = FINE_PITCH_M if extent <= LARGEST_FINE_M2 else COARSE_PITCH_M
+    # Until the sheets are joined, each end of a stair is an exit of its sheet.
+    lines = {
+        _end_name(stair, k): (end.floor, in_metres(end.line, end.units, drawings[end.floor].frame))
+        for stair in building.stairs
+        for k, end in enumerate(stair.ends)
+    }
+    parts = {}
+    for name, floor in floors.items():
+        ends = {end: line for end, (on, line) in lines.items() if on == name}
+        plan = _read_with_ends(drawings[name], floor, ends, pitch)
+        parts[name] = _named(plan, floor, name, building, set(ends))
+    widths = {exit_.name: exit_.width_m for plan in parts.values() for exit_ in plan.exits}
+    flights = {name: list(_flights(floor, drawings[name])) for name, floor in floors.items()}
+    for stair in building.stairs:
+        names = [_end_name(stair, k) for k in range(len(stair.ends))]
+        if all(name in widths for name in names):
+            mouths = [widths[name] for name in names]
+            wide = [stair.width or min(mouths)] * 2 if stair.kind != "split" else mouths
+            well = draw_stairwell(stair, wide, np.minimum(mouths, wide).tolist())
+            ends = {f"{n} ": np.reshape(m, (2, 2)) for n, m in zip(names, well.mouths, strict=True)}
+            lines |= {end: (stair.name, line) for end, line in ends.items()}
+            blank = Floor.model_construct(picture=Path(stair.name))
+            plan = _read_with_ends(well.drawing, blank, ends, pitch)
+            parts[stair.name] = replace(plan, sheets=(Sheet(stair.name, well.drawing, stair=True),))
+            flights[stair.name] = well.flights
+
+    plan = side_by_side(list(parts.values()))
+    offsets = {name: np.array(s.offset_m) for name, s in zip(parts, plan.sheets, strict=True)}
+    if building.stairs:
+        placed = {end: line + offsets[on] for end, (on, line) in lines.items()}
+        plan = _with_stairs(plan, building.stairs, placed)
+    return replace(
+        plan,
+        flights=tuple(
+            replace(flight, outline=_moved(flight.outline, offsets[name]))
+            for name, each in flights.items()
+            for flight in each
+        ),
+        areas=tuple(
+            Area(str(area.name), _moved(outline_of(area, drawings[name].frame), offsets[name]))
+            for name, floor in floors.items()
+            for area in floor.areas
+        ),
+        lines=tuple(
+            CountingLine(
+                line.name,
+                tuple((in_metres(line.line, line.units, drawings[name].frame) + offsets[name]).flat),
+            )
+            for name, floor in floors.items()
+            for line in floor.lines
+        ),
+    )
+
+
+def _end_name(stair: Stair, k: int) -> str:
+    return f"{('top', 'bottom', 'branch')[k]} of {stair.name}"[:190]
+
+
+def _read_with_ends(drawing: Drawing, floor: Floor, ends: dict[str, Floats], pitch: float) -> Plan:
+    """The treads that are drawn on flights are cleared away."""
+    exits = [Exit(name=name, line=tuple(line.flat), units="m") for name, line in ends.items()]
+    changes = {"exits": (*floor.exits, *exits), "openings": (*floor.openings, *floor.flights)}
+    return read_floor(drawing, floor.model_copy(update=changes), pitch)
+
+
+def _named(plan: Plan, floor: Floor, name: str, building: Building, ends: set[str]) -> Plan:
+    """Off the main floor, the floor's name goes before each name that the user did not give."""
+    given = {e.name for e in floor.exits if e.line or e.at} | {s.name for s in floor.starts} | ends
+
+    def full(own: str) -> str:
+        return own if own in given or name == building.floor_name else f"{name} {own}"
+
+    def described(exit_: PlanExit) -> PlanExit:
+        changes = [change for change in floor.exits if change.name == exit_.name]
+        times = [change.closes_at for change in changes if change.closes_at is not None]
+        limits = [change.flow_limit for change in changes if change.flow_limit]
+        return replace(
+            exit_,
+            name=full(exit_.name),
+            closes_at=times[-1] if times else None,
+            flow_limit=limits[-1] if limits else None,
+        )
+
+    sheet = replace(plan.sheets[0], name=name) if building.floors else plan.sheets[0]
+    return replace(
+        plan,
+        sheets=(sheet,),
+        exits=tuple(map(described, plan.exits)),
+        blocked_exits=tuple(described(e) for e in plan.blocked_exits if e.name not in ends),
+        starts=tuple(map(full, plan.starts)),
+    )
+
+
+def _flights(floor: Floor, drawing: Drawing) -> Iterator[Flight]:
+    for k, flight in enumerate(floor.flights, 1):
+        outline = outline_of(flight, drawing.frame)
+        way = in_metres(flight.down, flight.units, drawing.frame)[0] - outline.centroid.coords[0]
+        if np.hypot(*way) < 0.01:
+            raise InputError(
+                f"{floor.picture.name}: flights #{k}: down is the middle of the flight. Give a "
+                "point at its lower end."
+            )
+        run = float(np.cos(np.radians(flight.slope)))
+        yield Flight(flight.name or f"flight {k}", outline, tuple(way / np.hypot(*way)), run)
+
+
+def _with_stairs(plan: Plan, stairs: tuple[Stair, ...], lines: dict[str, Floats]) -> Plan:
+    index = {exit_.name: k for k, exit_ in enumerate(plan.exits) if exit_.name in lines}
+    found = {name: portal_at(plan, k, lines[name]) for name, k in index.items()}
+    sheets = {sheet.name: k for k, sheet in enumerate(plan.sheets) if sheet.stair}
+    portals: list[Portal] = []
+    stairways = []
+    for stair in stairs:
+        names = [_end_name(stair, k) for k in range(len(stair.ends))]
+        sides = [found.get(side) for name in names for side in (name, f"{name} ")]
+        if all(sides):
+            portals += filter(None, sides)
+        at: dict[str, XY] = {name: tuple(lines[name].mean(0)) for name in names}
+        blocked = tuple(at[name] for name in names if not found.get(name))
+        ends = tuple(at.values())
+        stairways.append(Stairway(stair.name, sheets.get(stair.name), stair.closed, ends, blocked))
+    plan = joined(plan, portals, np.array(list(index.values()), int))
+    return replace(plan, stairs=tuple(stairways))
+
+
+def _moved(outline: shapely.Geometry, offset: Floats) -> shapely.Geometry:
+    return shapely.transform(outline, lambda points: points + offset)

@@ -1,0 +1,88 @@
+"""From the ends of stairs, read as exits, to portals that join the sheets of a plan."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from ca_evac.arrays import Floats, Ints
+from ca_evac.plan.levels import Portal
+from ca_evac.plan.model import Plan
+from ca_evac.plan.parts import Gates, Ground
+
+
+def portal_at(plan: Plan, exit_: int, line: Floats) -> Portal | None:
+    """The side of an exit's line from which people step onto the stair.
+
+    That is the side with more floor or, on one floor, the one with the first point on the left.
+    """
+    centre, length = line.mean(0), float(np.hypot(*(line[1] - line[0])))
+    reach = np.array([-1, 1]) * (length / 2 + 2)
+    (r0, r1), (c0, c1) = plan.pixel(centre[0] + reach, centre[1] + reach)
+    own = np.argwhere(plan.exit_at[r0 : r1 + 1, c0 : c1 + 1] == exit_) + np.array([r0, c0])
+    around = (own[:, None] + [(0, 1), (0, -1), (1, 0), (-1, 0)]).reshape(-1, 2)
+    around = np.unique(around.clip(0, np.array(plan.ground.shape) - 1), axis=0)
+    around = around[plan.walkable[tuple(around.T)]]
+    left = (line[0] - line[1]) / length
+    points = (around[:, ::-1] + 0.5) * plan.pitch - centre
+    beside = np.abs(points @ left) < length / 2
+    sides = []
+    for outward in (np.array([left[1], -left[0]]), np.array([-left[1], left[0]])):
+        on = beside & (points @ outward < 0)
+        regions = np.unique(plan.region_at[tuple(around[on].T)])
+        sides.append((sum(plan.regions[k].area_m2 for k in regions), outward, on))
+    area, outward, on = max(sides, key=lambda side: side[0])
+    if not area:
+        return None
+    across = points[on] @ left
+    face = np.quantile(points[on] @ outward, 0.9) + plan.pitch / 2
+    centre = centre + face * outward + (across.min() + across.max()) / 2 * left
+    pixels = np.ravel_multi_index(tuple(around[on].T), plan.ground.shape)
+    return Portal(tuple(centre), tuple(outward), min(plan.exits[exit_].width_m, length), pixels)
+
+
+def joined(plan: Plan, portals: Sequence[Portal], stair_ends: Ints) -> Plan:
+    """The plan without the exits `stair_ends`. Floor is served if stairs take it to a real exit."""
+    real = np.ones(len(plan.exits), bool)
+    real[stair_ends] = False
+    painted = np.flatnonzero(plan.exit_at >= 0)
+    index, exit_at, ground = plan.exit_at.flat[painted], plan.exit_at.copy(), plan.ground.copy()
+    exit_at.flat[painted] = np.where(real, real.cumsum() - 1, -1)[index]
+    ground.flat[painted[~real[index]]] = Ground.SOLID
+
+    columns = plan.ground.shape[1]
+    doorsteps = (painted[real[index]][:, None] + [1, -1, columns, -columns]).ravel() % ground.size
+    outside = len(plan.regions)
+    pairs = [(k, outside) for k in _regions_under(plan, doorsteps)] + [(outside, outside)]
+    for one, other in zip(portals[::2], portals[1::2], strict=True):
+        first, *rest = _regions_under(plan, np.append(one.pixels, other.pixels))
+        pairs += [(first, k) for k in rest]
+    graph = coo_array((np.ones(len(pairs)), np.transpose(pairs)), shape=(outside + 1,) * 2)
+    _, group = connected_components(graph, directed=False)
+    lost = (group[:-1] != group[-1]) & [r.ground == Ground.SERVED for r in plan.regions]
+    if lost.any():
+        ground[lost[plan.region_at]] = Ground.CUT_OFF
+    thresholds = portals[::2]
+    widths = np.reshape([portal.width_m for portal in portals], (-1, 2)).min(1)
+    return replace(
+        plan,
+        ground=ground,
+        exit_at=exit_at,
+        exits=tuple(exit_ for exit_, kept in zip(plan.exits, real, strict=True) if kept),
+        regions=tuple(
+            replace(region, ground=Ground.CUT_OFF) if cut else region
+            for region, cut in zip(plan.regions, lost, strict=True)
+        ),
+        portals=tuple(portals),
+        gates=Gates(
+            np.vstack([plan.gates.ends, *(p.line.ravel() for p in thresholds)]).astype(np.float32),
+            np.append(plan.gates.width_m, widths).astype(np.float32),
+            np.append(plan.gates.throat, np.ones(len(thresholds), bool)),
+        ),
+    )
+
+
+def _regions_under(plan: Plan, pixels: Ints) -> list[int]:
+    return np.unique(plan.region_at.flat[pixels[plan.walkable.flat[pixels]]]).tolist()

@@ -1,0 +1,93 @@
+"""A stair between floors, drawn as a picture of its own with the flights laid flat."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from ca_evac.plan.ink import Ink
+from ca_evac.plan.levels import Flight
+from ca_evac.plan.picture import FLOOR, WALL, Drawing, Frame
+from ca_evac.scenario import Stair
+from ca_evac.scenario.stairs import SLOPE_DEGREES
+
+Rect = tuple[float, float, float, float]
+
+_PIXEL_M = 0.025
+_RIM_M = 0.4
+_WELL_M = 0.2  # between the flights of a dog-leg
+
+
+@dataclass(frozen=True, eq=False)
+class Stairwell:
+    drawing: Drawing
+    flights: list[Flight]
+    mouths: list[Rect]  # a line for each end of the stair, with the first point on one's left
+
+
+def draw_stairwell(stair: Stair, widths: Sequence[float], mouths: Sequence[float]) -> Stairwell:
+    """For each end of the stair: the width of its flight, and that of the way onto it."""
+    half = stair.rise / math.sin(math.radians(SLOPE_DEGREES)) / 2
+    w = widths[0]
+    depth = stair.landing if stair.landing is not None else w * (stair.kind != "straight")
+    # Flights run from the landing to an end: each is given by the end's middle and the way there.
+    if stair.kind == "straight":
+        landing = (0.0, 0.0, w, depth)
+        arms = [((w / 2, depth + half), (0, 1)), ((w / 2, -half), (0, -1))]
+    elif stair.kind == "dog-leg":
+        landing = (0, -max(depth, 0.6), 2 * w + _WELL_M, 0)
+        arms = [((w / 2, half), (0, 1)), ((1.5 * w + _WELL_M, half), (0, 1))]
+    else:
+        assert stair.branch
+        trunk = int(stair.branch.floor == stair.top.floor)
+        w, depth = widths[trunk], max(stair.landing or 0, widths[1 - trunk], widths[2])
+        landing = (0, -depth, w, 0)
+        arms = [((-half, -depth / 2), (-1, 0)), ((w + half, -depth / 2), (1, 0))]
+        arms.insert(trunk, ((w / 2, half), (0, 1)))
+    ends, ways = np.array(arms, float).transpose(1, 0, 2)
+    lefts = ways[:, ::-1] * [-1, 1]
+    boxes = [
+        shapely.LineString([end, end - way * half]).buffer(width / 2, cap_style="flat")
+        for end, way, width in zip(ends, ways, widths, strict=True)
+    ]
+    floor = shapely.union_all([shapely.box(*landing), *boxes])
+    shift = _RIM_M - np.array(floor.bounds[:2])
+    rises = [end.floor == stair.top.floor and k != 1 for k, end in enumerate(stair.ends)]
+
+    def moved(shape: shapely.Geometry) -> shapely.Geometry:
+        return shapely.transform(shape, lambda points: points + shift)
+
+    return Stairwell(
+        drawing=_drawn(moved(floor)),
+        flights=[
+            Flight(stair.name, moved(box), tuple(way * (-1 if rising else 1)), run=1.0)
+            for box, way, rising in zip(boxes, ways, rises, strict=True)
+        ],
+        mouths=[
+            tuple((end + 0.05 * way + shift + np.outer([0.5, -0.5], left) * mouth).ravel())
+            for end, way, left, mouth in zip(ends, ways, lefts, mouths, strict=True)
+        ],
+    )
+
+
+def _drawn(floor: shapely.Geometry) -> Drawing:
+    columns, rows = (round((side + _RIM_M) / _PIXEL_M) for side in floor.bounds[2:])
+    ink = Ink.of(_drawing(np.full((rows, columns), WALL, np.uint8)), _PIXEL_M)
+    ink.roles[ink.pixels_in(floor)] = FLOOR
+    return _drawing(ink.roles.astype(np.uint8))
+
+
+def _drawing(roles: np.ndarray) -> Drawing:
+    shade = np.where(roles == WALL, 0, 255).astype(np.uint8)
+    return Drawing(
+        frame=Frame(_PIXEL_M, *roles.shape[::-1]),
+        roles=roles,
+        cleaned=np.zeros(roles.shape, bool),
+        pixel_m=_PIXEL_M,
+        origin_m=(0.0, 0.0),
+        preview=np.dstack([shade] * 3),
+        unused_colours=(),
+        sha256="",
+    )
