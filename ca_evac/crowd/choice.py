@@ -111,7 +111,10 @@ def _quickest(
             if time < np.inf:
                 time -= (_LEAST_GAIN_S + _LEAST_GAIN * time) * (1 << changes[i])
             for other in range(len(route_of)):
-                if options[cohort[i], other] and distance[route_of[other], cell[i]] < time * speed[i]:
+                if (
+                    options[cohort[i], other]
+                    and distance[route_of[other], cell[i]] < time * speed[i]
+                ):
                     quicker = _estimate(ways, distance, within, route_of[other], cell[i], speed[i])
                     if quicker < time:
                         time, aim[i] = quicker, other
@@ -120,4 +123,6 @@ def _quickest(
                 changes[i] = min(changes[i] + 1, 6)
                 for ring in range(_RINGS):
                     within[ways.gate[old, cell[i]], ring] -= ring >= rings[k]
-                    within[ways.gate[new, cell[i]], ring] += ring >= _ring(ways, distance, new, cell[i])
+                    within[ways.gate[new, cell[i]], ring] += ring >= _ring(
+                        ways, distance, new, cell[i]
+                    )

@@ -80,7 +80,13 @@ def _traits(
         order = np.argsort(draws(states[_SHARE], key))
         aim[order] = cohort.aims.repeat(deal(count, cohort.shares))
     start_time = sample(draws(states[_DELAY], key), group.pre_movement)
-    return speeds[:, 0], speeds / speeds[:, :1], np.full(count, group.size or profile.size), start_time, aim
+    return (
+        speeds[:, 0],
+        speeds / speeds[:, :1],
+        np.full(count, group.size or profile.size),
+        start_time,
+        aim,
+    )
 
 
 def _at_points(

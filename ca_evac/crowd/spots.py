@@ -76,7 +76,10 @@ def _spots(plan: Plan, area: str | None) -> list[Spots]:
         # An area so small that it holds no cell's own point still has room for one.
         painted = plan.start_at[cells.row[chosen], cells.column[chosen]]
         missed = np.setdiff1d(np.arange(len(plan.starts)), painted) if area is None else []
-        for small in [*(floor & (plan.start_at == k) for k in missed), *[floor] * (not len(chosen))]:
+        for small in [
+            *(floor & (plan.start_at == k) for k in missed),
+            *[floor] * (not len(chosen)),
+        ]:
             pixels = np.argwhere(small)
             y, x = ((pixels[len(pixels) // 2 :][:1] + 0.5) * plan.pitch).T.astype(np.float32, "C")
             chosen = np.union1d(chosen, cells_at(cells, x, y))

@@ -72,7 +72,9 @@ def simulate(
     crowd = draw_crowd(scenario, plan, setup.population, number)
     chooser = Chooser(plan, setup.routes, setup.population, crowd)
     everybody = np.ones(len(crowd.x), bool)
-    people = People.of(crowd, chooser.choose(0, crowd.x, crowd.y, crowd.speed.astype("f"), everybody))
+    people = People.of(
+        crowd, chooser.choose(0, crowd.x, crowd.y, crowd.speed.astype("f"), everybody)
+    )
     simulation = setup.engine.start(crowd, people)
     watch = _Watch(people, scenario.time_limit)
     gauges = Gauges(plan, setup.people, people.speed.max()) if wanted(plan) else None

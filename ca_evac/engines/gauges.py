@@ -19,7 +19,9 @@ class Readings(NamedTuple):
 
     cleared_s: Floats  # by zone: by when the last person had left it, rounded up to a sample
     visitors: Ints  # by zone: how many were ever in it
-    crossings: Floats  # a row for each: the line, the time, and 1 from its right or -1 from its left
+    crossings: (
+        Floats  # a row for each: the line, the time, and 1 from its right or -1 from its left
+    )
 
 
 def zone_names(plan: Plan) -> list[str]:
@@ -34,7 +36,9 @@ class Gauges:
     """A recorder."""
 
     def __init__(self, plan: Plan, people: int, fastest: float) -> None:
-        self.period = 10 if fastest < 3 and not (plan.lines or plan.areas) else 2 + 3 * (fastest < 6)
+        self.period = (
+            10 if fastest < 3 and not (plan.lines or plan.areas) else 2 + 3 * (fastest < 6)
+        )
         self.pitch, self.zone_at = _COARSE * plan.pitch, plan.memo(Gauges, lambda: _layers(plan))
         self.cleared = np.zeros(len(zone_names(plan)))
         self.visited = np.zeros((people, len(self.cleared)), bool)
@@ -60,7 +64,9 @@ class Gauges:
         over = ((old.imag > 0) != (new.imag > 0)) & (abs(now - before) < _JUMP_M)
         old, new = old[over], new[over]
         part = old.imag / (old.imag - new.imag)
-        rows = np.column_stack([0 * part + line, then + part * (time - then), np.sign((new - old).imag)])
+        rows = np.column_stack(
+            [0 * part + line, then + part * (time - then), np.sign((new - old).imag)]
+        )
         return rows[abs(old.real + part * (new - old).real - 0.5) <= 0.5]
 
     def result(self, people: People) -> Readings:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from ca_evac.crowd import head_count
-from ca_evac.crowd.spots import room_for, start_area_m2
 from ca_evac.findings.finding import Finding
 from ca_evac.plan import Ground, Plan
 from ca_evac.scenario import Scenario
@@ -27,13 +26,3 @@ def about_cut_off(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
         yield Finding("error", f"{text} {remedy}", at)
     else:
         yield Finding("note" if plan.starts else "warning", text, at)
-
-
-def about_people(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
-    people = head_count(scenario, plan)
-    if plan.exits and people and (fit := room_for(plan, people)) < people:
-        yield Finding(
-            "error",
-            f"{people:,} people do not fit on {start_area_m2(plan):,.1f} m2; at most {fit:,} fit. "
-            "Ask for fewer, or check the scale and the start areas.",
-        )

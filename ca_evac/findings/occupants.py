@@ -38,7 +38,11 @@ def about_names(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
             yield Finding("error", f"{text} Check its numbers and its units.", at)
     fixed = sum(len(group.positions) for group in scenario.groups)
     free = any(not group.positions for group in scenario.groups)
-    if fixed and scenario.people and (scenario.people < fixed or (scenario.people > fixed and not free)):
+    if (
+        fixed
+        and scenario.people
+        and (scenario.people < fixed or (scenario.people > fixed and not free))
+    ):
         text = f"{scenario.people:,} people are asked for, but {fixed:,} have given positions."
         yield Finding("error", f"{text} Leave out --people, or change the positions.")
 
@@ -47,7 +51,9 @@ def about_cohorts(plan: Plan, routes: Routes, population: Population) -> Iterato
     if not plan.exits:
         return
     for cohort, fit in zip(population.cohorts, room_for(plan, population), strict=True):
-        who = f"group {cohort.group.name}: " * (len(population.cohorts) > 1 or bool(cohort.group.area))
+        who = f"group {cohort.group.name}: " * (
+            len(population.cohorts) > 1 or bool(cohort.group.area)
+        )
         if fit < cohort.people:
             area = start_area_m2(plan, cohort.group.area)
             yield Finding(
@@ -66,8 +72,12 @@ def about_cohorts(plan: Plan, routes: Routes, population: Population) -> Iterato
 def _about_positions(plan: Plan, cohort: Cohort, cell: Ints) -> Iterator[Finding]:
     assert cohort.points is not None
     cells, (x, y) = lattice(plan), cohort.points.T
-    on_floor = plan.region_at[plan.pixel(x, y)] == plan.region_at[cells.row[cell], cells.column[cell]]
-    off = (cell < 0) | ~on_floor | (np.hypot(cells.x[cell] - x, cells.y[cell] - y) > 2 * _OFF_FLOOR_M)
+    on_floor = (
+        plan.region_at[plan.pixel(x, y)] == plan.region_at[cells.row[cell], cells.column[cell]]
+    )
+    off = (
+        (cell < 0) | ~on_floor | (np.hypot(cells.x[cell] - x, cells.y[cell] - y) > 2 * _OFF_FLOOR_M)
+    )
     if off.any():
         at = tuple(cohort.points[off.argmax()].tolist())
         yield Finding(

@@ -12,7 +12,6 @@ from ca_evac.plan.lattice import lattice
 from ca_evac.routing import Routes
 
 
-
 def about_stairs(plan: Plan, routes: Routes) -> Iterator[Finding]:
     for stair in plan.stairs:
         for at in stair.blocked:
@@ -27,7 +26,9 @@ def about_stairs(plan: Plan, routes: Routes) -> Iterator[Finding]:
         if not np.isfinite(routes.distance[0][plan.window(plan.sheets[stair.sheet])]).any():
             at = stair.ends[1]
             yield Finding(
-                "error" if not any(other.closed for other in (*plan.stairs, *plan.exits)) else "warning",
+                "error"
+                if not any(other.closed for other in (*plan.stairs, *plan.exits))
+                else "warning",
                 f"stair {stair.name} leads nowhere: no exit can be reached from its foot near "
                 f"{plan.describe(at)}, nor from its head. Open the way on from there.",
                 at,
@@ -41,7 +42,10 @@ def _about_dead_ends(plan: Plan) -> Iterator[Finding]:
     for portal, region in zip(plan.portals[::2], regions, strict=True):
         if regions.count(region) == 1 and plan.regions[region].area_m2 < 6 * portal.width_m:
             at_exit = any(
-                plan.region_at[plan.pixel(*np.subtract(exit_.centre, np.multiply(exit_.outward, 0.25)))] == region
+                plan.region_at[
+                    plan.pixel(*np.subtract(exit_.centre, np.multiply(exit_.outward, 0.25)))
+                ]
+                == region
                 for exit_ in plan.exits
             )
             if not at_exit:

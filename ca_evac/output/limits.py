@@ -3,7 +3,7 @@
 import numpy as np
 
 from ca_evac.analysis.hand import TOGAWA_FLOW
-from ca_evac.crowd import draw_crowd, head_count
+from ca_evac.crowd import draw_crowd
 from ca_evac.engines import FRAME_S
 from ca_evac.engines.driver import JAM_S
 from ca_evac.errors import InputError
@@ -16,9 +16,9 @@ MOST_ROWS = 20_000_000  # about 0.5 GB of text and 1 GB of SQLite
 def expected_rows(inspection: Inspection) -> float:
     """Before any run, from the walks and the exits' width. It errs low; 0 if nothing can run."""
     scenario, plan = inspection.scenario, inspection.plan
-    if not (inspection.runnable and (people := head_count(scenario, plan))):
+    if not (inspection.runnable and inspection.population.people):
         return 0
-    crowd = draw_crowd(scenario, plan, people, 0)
+    crowd = draw_crowd(scenario, plan, inspection.population, 0)
     walk = inspection.routes.distance[0][plan.pixel(crowd.x, crowd.y)]
     free = np.sort((crowd.start_time + walk / crowd.speed)[np.isfinite(walk)])
     queued = np.arange(len(free)) / (TOGAWA_FLOW * sum(exit_.width_m for exit_ in plan.exits))

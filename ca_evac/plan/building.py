@@ -82,7 +82,9 @@ def read_plan(building: Building) -> Plan:
         lines=tuple(
             CountingLine(
                 line.name,
-                tuple((in_metres(line.line, line.units, drawings[name].frame) + offsets[name]).flat),
+                tuple(
+                    (in_metres(line.line, line.units, drawings[name].frame) + offsets[name]).flat
+                ),
             )
             for name, floor in floors.items()
             for line in floor.lines

@@ -8,6 +8,9 @@ from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.jit import kernel, rule
 from ca_evac.plan.lattice import CELL_M, Lattice, cells_along, cells_in, lattice, through_portal
 from ca_evac.plan.model import Plan
+from ca_evac.plan.slopes import flights_under
+
+_LANDING_M = 2.4
 
 
 class Crossings(NamedTuple):
@@ -16,6 +19,7 @@ class Crossings(NamedTuple):
     first: Ints
     gate: Ints
     following: Ints
+    sense: Ints  # 1 from the gate's right to its left, else -1
 
 
 def crossings(plan: Plan, placement: int = 0) -> Crossings:
@@ -23,15 +27,19 @@ def crossings(plan: Plan, placement: int = 0) -> Crossings:
         cells = lattice(plan, placement)
         first = np.full(cells.links.shape, -1, np.int32)
         room = int(np.sum(150 * plan.gates.width_m + 200))
-        found = Crossings(first, *np.empty((2, room), np.int32))
+        found = Crossings(first, *np.zeros((3, room), np.int32))
         inner = len(plan.gates.ends) - len(plan.portals) // 2
         count = _find(cells, plan.gates.ends[:inner], found)
         for k, portal in enumerate(plan.portals):
             here, there = (cells_along(plan, cells, p) for p in (portal, plan.portals[k ^ 1]))
             cell, link = np.nonzero(np.isin(cells.links[here], there))
             chain = np.arange(count, count := count + len(cell))
-            first[here[cell], link], found.gate[chain], found.following[chain] = chain, inner + k // 2, -1
-        return Crossings(first, found.gate[:count].copy(), found.following[:count].copy())
+            first[here[cell], link], found.gate[chain], found.following[chain] = (
+                chain,
+                inner + k // 2,
+                -1,
+            )
+        return Crossings(first, *(column[:count].copy() for column in found[1:]))
 
     return plan.memo((crossings, placement), build)
 
@@ -59,6 +67,7 @@ def _find(cells: Lattice, ends: Floats, found: Crossings) -> int:
                         ) and _left_of(ax, ay, bx, by, x0, y0) != _left_of(ax, ay, bx, by, x1, y1):
                             found.gate[count], found.following[count] = gate, found.first[a, k]
                             found.first[a, k] = count
+                            found.sense[count] = 2 * _left_of(x0, y0, x1, y1, bx, by) - 1
                             count += 1
     return count
 
@@ -73,6 +82,17 @@ def near_throats(plan: Plan, placement: int, reach_m: float) -> Mask:
         near[cell[plan.gates.throat[crossed.gate[chain]]]] = True
         chain = crossed.following[chain]
         cell, chain = cell[chain >= 0], chain[chain >= 0]
+    return _widened(cells, near, reach_m)
+
+
+def near_flights(plan: Plan, placement: int) -> Mask:
+    """The cells on flights and on their landings, where people close up to make the turn."""
+    cells = lattice(plan, placement)
+    on = np.append(flights_under(plan, cells.x, cells.y) >= 0, False)
+    return _widened(cells, on, _LANDING_M)
+
+
+def _widened(cells: Lattice, near: Mask, reach_m: float) -> Mask:
     for _ in range(round(reach_m / CELL_M) - 1):
         near[cells.links[near[:-1]]] = True
     return near[:-1]

@@ -17,7 +17,7 @@ from ca_evac.plan.model import Plan
 
 CELL_M = 0.4
 PORTAL_M = 3.5  # linked cells further apart than this lie on different sheets
-# The eight links of a cell, anticlockwise from east. Link k + 4 is the way back.
+# The eight links of a cell, anticlockwise from east. The way back is as a rule link k + 4.
 STEP_X = (1, 1, 0, -1, -1, -1, 0, 1)
 STEP_Y = (0, 1, 1, 1, 0, -1, -1, -1)
 
@@ -83,7 +83,9 @@ def _build(plan: Plan, placement: int) -> Lattice:
 
 
 def cells_along(plan: Plan, cells: Lattice, portal: Portal) -> Ints:
-    rows, columns = (np.array(np.divmod(portal.pixels, plan.ground.shape[1]), "f") + 0.5) * plan.pitch
+    rows, columns = (
+        np.array(np.divmod(portal.pixels, plan.ground.shape[1]), "f") + 0.5
+    ) * plan.pitch
     return np.unique(cells_at(cells, columns.astype(np.float32), rows.astype(np.float32)))
 
 
@@ -93,18 +95,32 @@ def _link_through(plan: Plan, cells: Lattice, k: int) -> None:
     here, there = cells_along(plan, cells, portal), cells_along(plan, cells, other)
     across = portal.across(cells.x[here], cells.y[here])
     opposite = there[facing(across, other.across(cells.x[there], cells.y[there]))]
-    direction = round(math.atan2(*portal.outward[::-1]) / (math.pi / 4)) % 8
-    _join_all(cells.links, here, opposite, direction)
+    ways = [round(math.atan2(*p.outward[::-1]) / (math.pi / 4)) % 8 for p in (portal, other)]
+    _join_all(cells.links, here, opposite, ways[0], ways[1])
 
 
 @kernel
-def _join_all(links: Ints, cells: Ints, others: Ints, direction: int) -> None:
+def _join_all(links: Ints, cells: Ints, others: Ints, way: int, way_back: int) -> None:
     for k in range(len(cells)):
-        linked = False
-        for other in links[cells[k]]:
-            linked |= other == others[k]
-        if not linked:
-            join(links, cells[k], others[k], direction)
+        if link_to(links, cells[k], others[k], way) < 0:
+            _join(links, cells[k], others[k], way, way_back)
+
+
+@rule
+def _free_link(links: Ints, cell: int, direction: int) -> int:
+    for turn in (0, 1, 7, 2, 6, 3, 5, 4):
+        if links[cell, (direction + turn) & 7] == len(links):
+            return (direction + turn) & 7
+    return -1
+
+
+@rule
+def link_to(links: Ints, cell: int, other: int, likely: int) -> int:
+    """The link from one cell to another, or -1."""
+    for turn in range(8):
+        if links[cell, (likely + turn) & 7] == other:
+            return (likely + turn) & 7
+    return -1
 
 
 @rule
@@ -188,13 +204,11 @@ def _in_sight(cells: Lattice, clearance: Floats, a: int, b: int, margin: float) 
 
 
 @rule
-def join(links: Ints, a: int, b: int, direction: int) -> None:
-    """Link two cells, by the free pair of links that is nearest to `direction`."""
-    for turn in (0, 1, 7, 2, 6, 3, 5, 4):
-        k = (direction + turn) % 8
-        if links[a, k] == len(links) and links[b, (k + 4) % 8] == len(links):
-            links[a, k], links[b, (k + 4) % 8] = b, a
-            return
+def _join(links: Ints, a: int, b: int, way: int, way_back: int) -> None:
+    """Link two cells by their free links that are nearest to these directions."""
+    there, back = _free_link(links, a, way), _free_link(links, b, way_back)
+    if there >= 0 and back >= 0:
+        links[a, there], links[b, back] = b, a
 
 
 @rule
@@ -233,7 +247,7 @@ def _describe_and_link(cells: Lattice, share: Ints, exit_at: Ints, clearance: Fl
                         continue
                     one, other = _root(group, a), _root(group, b)
                     if one != other if grazing else _in_sight(cells, clearance, a, b, 0.06):
-                        join(links, a, b, k)
+                        _join(links, a, b, k, k + 4)
                         group[max(one, other)] = min(one, other)
 
     for a in range(n):

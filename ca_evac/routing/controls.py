@@ -28,7 +28,9 @@ def controls(plan: Plan, routes: Routes, placement: int) -> Controls:
         down, flow = descent(plan, routes, placement), USUAL_FLOW * gate_widths(plan)
         exits = flow[len(plan.gates.width_m) :]
         np.minimum(exits, [exit_.flow_limit or np.inf for exit_ in plan.exits], out=exits)
-        found = Controls(np.zeros(down.leave.shape, np.int32), np.zeros(down.leave.shape, "f"), flow)
+        found = Controls(
+            np.zeros(down.leave.shape, np.int32), np.zeros(down.leave.shape, "f"), flow
+        )
         links, order = lattice(plan, placement).links, np.argsort(down.distance[:, :-1])
         _trace(links, down, crossings(plan, placement), order, len(flow) - len(exits), found)
         used, gate = np.unique(found.gate, return_inverse=True)

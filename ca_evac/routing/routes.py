@@ -69,10 +69,15 @@ def _portal_pixels(plan: Plan) -> Ints:
     """Pairs of pixels that are one step apart through a portal, both ways, sorted."""
     pairs = [np.empty((0, 2), np.int64)]
     across = [
-        portal.across(*(np.array(np.divmod(portal.pixels, plan.ground.shape[1])[::-1]) + 0.5) * plan.pitch)
+        portal.across(
+            *(np.array(np.divmod(portal.pixels, plan.ground.shape[1])[::-1]) + 0.5) * plan.pitch
+        )
         for portal in plan.portals
     ]
     for k, portal in enumerate(plan.portals):
         others = plan.portals[k ^ 1].pixels[facing(across[k], across[k ^ 1])]
-        pairs += [np.column_stack([portal.pixels, others]), np.column_stack([others, portal.pixels])]
+        pairs += [
+            np.column_stack([portal.pixels, others]),
+            np.column_stack([others, portal.pixels]),
+        ]
     return np.unique(np.concatenate(pairs), axis=0)

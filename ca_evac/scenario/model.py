@@ -87,7 +87,9 @@ class Building(Floor):
     @property
     def storeys(self) -> dict[str, Floor]:
         """Every floor by its name, the main one first."""
-        return {self.floor_name: _part(self, Floor)} | {f.name: _part(f, Floor) for f in self.floors}
+        return {self.floor_name: _part(self, Floor)} | {
+            f.name: _part(f, Floor) for f in self.floors
+        }
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:
@@ -95,7 +97,9 @@ class Building(Floor):
         if any(not area.name for floor in (self, *self.floors) for area in floor.areas):
             raise ValueError("every one of the areas needs a name")
         areas = [str(area.name) for floor in (self, *self.floors) for area in floor.areas]
-        _all_differ([*floors, *(stair.name for stair in self.stairs), *areas], "floors, stairs and areas")
+        _all_differ(
+            [*floors, *(stair.name for stair in self.stairs), *areas], "floors, stairs and areas"
+        )
         for stair in self.stairs:
             for end in stair.ends:
                 if end.floor not in floors:

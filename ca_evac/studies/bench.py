@@ -74,7 +74,7 @@ class Bench:
         self._pictures = {s.scenario.picture: _pictures(s.plan) for s in self.setups}
         # A plan is shared by the variants with its geometry for as long as one of them lives.
         self._plans: WeakValueDictionary[Hashable, Plan] = WeakValueDictionary(
-            (setup.scenario.floor, setup.plan) for setup in self.setups
+            (setup.scenario.building, setup.plan) for setup in self.setups
         )
         self._reading: defaultdict[Hashable, Lock] = defaultdict(Lock)
         self._arms: dict[Scenario, _Arm] = {}
@@ -149,7 +149,7 @@ class Bench:
             arm.stored.difference_update(range(count))
             if (missing := [k for k in range(count) if k not in arm.rows]) and not arm.refusal:
                 order = Order(partial(self._prepare, arm, variant), missing, figures)
-                by_floor[arm.scenario.floor][order] = arm
+                by_floor[arm.scenario.building][order] = arm
                 self._asked += len(missing)
         arms = {order: arm for group in by_floor.values() for order, arm in group.items()}
         for order, batch in execute(list(arms), self.workers):
@@ -163,7 +163,7 @@ class Bench:
         self._asked = self._made  # less the runs of variants that failed
 
     def _prepare(self, arm: _Arm, variant: Variant | None) -> Setup | None:
-        scenario, floor = arm.scenario, arm.scenario.floor
+        scenario, floor = arm.scenario, arm.scenario.building
         try:
             with self._reading[floor]:
                 plan = self._plans[floor] = self._plans.get(floor) or read_plan(floor)

@@ -27,7 +27,7 @@ class Inspection:
 
 def inspect(scenario: Scenario, plan: Plan | None = None) -> Inspection:
     """Give `plan` if it has been read for a scenario with the same geometry."""
-    plan = plan or read_plan(scenario.floor)
+    plan = plan or read_plan(scenario.building)
     population = populate(scenario, plan)
     routes = solve(plan, population.routes)
     findings = examine(scenario, plan, routes, population)
@@ -42,4 +42,6 @@ def set_up(inspection: Inspection) -> Setup:
         findings += (Finding("error", "how many people are there? Give --people or --density."),)
     if not (people and inspection.runnable):
         raise RefusedError(scenario.picture.name, findings)
-    return Setup(scenario, plan, routes, inspection.population, prepare_engine(scenario, plan, routes))
+    return Setup(
+        scenario, plan, routes, inspection.population, prepare_engine(scenario, plan, routes)
+    )

@@ -109,7 +109,7 @@ def _varied(base: Scenario, plan: Plan, combination: dict[str, Any]) -> Variant:
                 **{path[0]: _set(scenario.model_dump(), path, value)[path[0]]}
             )
     # With the same crowd and only its exits changed, the floor must stay as it was.
-    kept = scenario.floor.model_copy(update={"exits": base.exits}) == base.floor
+    kept = scenario.building.model_copy(update={"exits": base.exits}) == base.building
     same = kept and (scenario.people, scenario.density) == (base.people, None)
     label = ", ".join(f"{key} = {value}" for key, value in combination.items())
     widths = sum(exit_.width or 0 for exit_ in scenario.exits)

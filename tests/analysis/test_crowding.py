@@ -19,14 +19,23 @@ def record(plan, density, gain_m_s=0.0, start_time=0.0):
     left, bottom = TWO_ROOMS.place(0, 0)
     ones, recorder = np.ones(count, np.float32), CrowdingRecorder(plan)
     for time in range(11):
-        state = ones, start_time * ones, 0 * k, 0 * k - 1, np.nan * ones, x + left, y + bottom
+        state = (
+            ones,
+            np.ones((count, 3)),
+            start_time * ones,
+            0 * k,
+            0 * k - 1,
+            np.nan * ones,
+            x + left,
+            y + bottom,
+        )
         recorder.sample(time, People(*state, to_go=ones * (50 - gain_m_s * time)))
     return recorder.result()
 
 
 @pytest.fixture
 def plan(draw):
-    return read_plan(ca_evac.load(**draw(TWO_ROOMS)).floor)
+    return read_plan(ca_evac.load(**draw(TWO_ROOMS)).building)
 
 
 @pytest.mark.parametrize("density", [1.5, 3, 5])

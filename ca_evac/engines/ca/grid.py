@@ -11,12 +11,12 @@ from ca_evac.engines.ca.parameters import Parameters
 from ca_evac.engines.ca.rules import attraction
 from ca_evac.jit import kernel
 from ca_evac.plan import Plan
-from ca_evac.plan.crossings import Crossings, crossings, near_throats
+from ca_evac.plan.crossings import Crossings, crossings, near_flights, near_throats
 from ca_evac.plan.lattice import CELL_M, Lattice, lattice, smoothed
 from ca_evac.plan.slopes import gate_widths
 from ca_evac.routing import Routes
 from ca_evac.routing.gradients import Gradients, gradients
-from ca_evac.routing.descent import descent, link_length
+from ca_evac.routing.descent import Descent, descent, link_length
 
 WEIGHT, STRIDE = range(2)
 _STEEPEST_CLIMB = 0.25  # steps further uphill are too unlikely to consider
@@ -53,7 +53,7 @@ def build_grid(
     else:
         lanes = np.full(len(widths), np.inf)
         crossed = crossed._replace(first=np.full_like(crossed.first, -1))
-    _weigh(cells, down.distance, crossed.first, parameters.attraction, steps)
+    _weigh(cells, down, crossed, parameters.attraction, steps)
     if literal:
         _weigh_literally(plan, routes, cells, steps)
     return Grid(
@@ -74,17 +74,29 @@ def build_grid(
 
 
 @kernel
-def _weigh(cells: Lattice, distance: Floats, crossing: Ints, k_s: float, steps: Floats) -> None:
-    for route in range(len(distance)):
+def _weigh(cells: Lattice, down: Descent, crossed: Crossings, k_s: float, steps: Floats) -> None:
+    """Nobody crosses a gate uphill or against the stream, which would take up its time twice."""
+    stream = np.empty(crossed.gate.max() + 1 if len(crossed.gate) else 0, np.int32)
+    for route in range(len(steps)):
+        distance, steepest = down.distance[route], down.steepest[route]
+        stream[:] = 0
+        for cell in range(len(cells.x)):
+            chain = crossed.first[cell, steepest[cell]] if steepest[cell] >= 0 else -1
+            while chain >= 0:
+                stream[crossed.gate[chain]] += crossed.sense[chain]
+                chain = crossed.following[chain]
         for cell in range(len(cells.x)):
             for k in range(8):
-                other = cells.links[cell, k]
-                if distance[route, cell] == np.inf or distance[route, other] == np.inf:
+                other, chain = cells.links[cell, k], crossed.first[cell, k]
+                if distance[cell] == np.inf or distance[other] == np.inf:
                     continue
-                drop = distance[route, cell] - distance[route, other]
-                length = link_length(cells, cell, other)
+                drop, length = distance[cell] - distance[other], link_length(cells, cell, other)
                 steps[route, cell, STRIDE, k] = max(drop, _SHORTEST_STRIDE * length)
-                if drop > (0 if crossing[cell, k] >= 0 else -_STEEPEST_CLIMB * length):
+                allowed = drop > (0 if chain >= 0 else -_STEEPEST_CLIMB * length)
+                while chain >= 0:
+                    allowed &= stream[crossed.gate[chain]] * crossed.sense[chain] >= 0
+                    chain = crossed.following[chain]
+                if allowed or k == steepest[cell]:
                     steps[route, cell, WEIGHT, k] = attraction(k_s, drop, length)
 
 
@@ -104,7 +116,8 @@ def _time_gaps(plan: Plan, placement: int, parameters: Parameters) -> Floats:
     area = smoothed(cells, cells.area_m2, _AREA_ROUNDS)
     step = CELL_M / 1.34
     gap = (parameters.time_gap + step) * (CELL_M**2 / area).clip(0.6, 1.25) - step
-    gap[near_throats(plan, placement, parameters.funnel)] = parameters.funnel_gap * parameters.time_gap
+    funnel = near_throats(plan, placement, parameters.funnel) | near_flights(plan, placement)
+    gap[funnel] = parameters.funnel_gap * parameters.time_gap
     return (gap.clip(0) * (parameters.time_gap > 0)).astype(np.float32)
 
 

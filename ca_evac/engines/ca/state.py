@@ -50,7 +50,13 @@ class Walkers(NamedTuple):
     @classmethod
     def on(cls, cell: Ints, start_time: Floats) -> "Walkers":
         cell = cell.astype(np.int32)
-        return cls(cell, np.zeros(len(cell), "f"), start_time.copy(), cell.copy(), *np.zeros((2, len(cell))))
+        return cls(
+            cell,
+            np.zeros(len(cell), "f"),
+            start_time.copy(),
+            cell.copy(),
+            *np.zeros((2, len(cell))),
+        )
 
 
 class Timetable(NamedTuple):

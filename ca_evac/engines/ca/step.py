@@ -24,7 +24,7 @@ from ca_evac.engines.ca.state import (
 )
 from ca_evac.engines.contract import People
 from ca_evac.jit import kernel, rule
-from ca_evac.plan.lattice import CELL_M, PORTAL_M
+from ca_evac.plan.lattice import CELL_M, PORTAL_M, link_to
 
 STAY, LEAVE, SWAP = -1, 8, 16  # beside the links 0 to 7; a swap is SWAP + its link
 _LOOK_AGAIN_S = 2.0  # for someone to change places with
@@ -116,7 +116,10 @@ def _someone_to_pass(a: Automaton, i: int, now: float) -> int:
                 theirs[cell] < np.inf
                 and (
                     a.people.start_time[j] > now
-                    or (theirs[cell] - theirs[other] < gain / 3 and a.grid.leave[a.people.route[j], other] < 0)
+                    or (
+                        theirs[cell] - theirs[other] < gain / 3
+                        and a.grid.leave[a.people.route[j], other] < 0
+                    )
                 )
             ):
                 best, best_weight = k, weight
@@ -223,7 +226,7 @@ def _vacate(a: Automaton, i: int, time: float) -> None:
         other = a.grid.links[cell, k]
         if a.cells.asleep[other]:
             route = a.people.route[a.cells.occupant[other]]
-            if a.grid.steps[route, other, WEIGHT, (k + 4) & 7] > 0:
+            if a.grid.steps[route, other, WEIGHT, link_to(a.grid.links, other, cell, k + 4)] > 0:
                 _wake(a, other, opens)
 
 
@@ -234,7 +237,9 @@ def _enter(a: Automaton, i: int, link: int, time: float, extra_s: float) -> None
     stride = a.grid.steps[a.people.route[i], cell, STRIDE, link]
     a.cells.occupant[target], a.cells.shows[target], a.cells.open_at[target] = i, link, math.inf
     a.walkers.cell[i], a.walkers.came_from[i], a.walkers.stepped_at[i] = target, cell, time
-    a.walkers.arrives_at[i] = time + extra_s + stride / (a.walkers.speed[i] * a.grid.gradients.run[cell])
+    a.walkers.arrives_at[i] = (
+        time + extra_s + stride / (a.walkers.speed[i] * a.grid.gradients.run[cell])
+    )
     _set_speed(a, i)
     a.walkers.clock[i] = max(a.walkers.clock[i], a.walkers.arrives_at[i])
 
@@ -256,7 +261,7 @@ def _swap(a: Automaton, i: int, link: int, time: float) -> None:
     target = a.grid.links[cell, link]
     j = a.cells.occupant[target]
     _wake(a, target, time)
-    _enter(a, j, (link + 4) & 7, time, a.parameters.squeeze)
+    _enter(a, j, link_to(a.grid.links, target, cell, link + 4), time, a.parameters.squeeze)
     _enter(a, i, link, time, a.parameters.squeeze)
     a.cells.shows[cell] = STILL if a.people.start_time[j] > time else a.cells.shows[cell]
 

@@ -37,7 +37,9 @@ class Forces:
         p, count = self.parameters, len(crowd.x)
         size, shift_x, shift_y = 2 * draws(crowd.chance[0], np.arange(3 * count)).reshape(3, -1) - 1
         # A millimetre's difference parts people who start on one point or in perfect symmetry.
-        bodies = Bodies.of(people.x + 1e-3 * shift_x, people.y + 1e-3 * shift_y, bool(len(self.terrain.portals)))
+        bodies = Bodies.of(
+            people.x + 1e-3 * shift_x, people.y + 1e-3 * shift_y, bool(len(self.terrain.portals))
+        )
         radius = (p.radius * crowd.size * (1 + p.radius_spread * size)).astype(np.float32)
         fastest = float(np.max(people.speed[:, None] * people.gait))
         look_s = _LOOK_S / math.ceil(fastest / _WALKING)

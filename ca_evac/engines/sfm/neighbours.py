@@ -120,7 +120,10 @@ def list_neighbours(w: World, block: int, seen: Ints) -> None:
         i = U(block * BLOCK + column)
         speed = math.sqrt(v[VX, i] * v[VX, i] + v[VY, i] * v[VY, i])
         round_m = felt + v[RADIUS, i] + speed * w.step_s * w.steps_per_look / 2
-        ahead_m = max(round_m, p.headroom + 2 * (w.widest - p.radius) + v[GAP, i] * v[PACE, i] * (v[STREAM, i] >= 0))
+        ahead_m = max(
+            round_m,
+            p.headroom + 2 * (w.widest - p.radius) + v[GAP, i] * v[PACE, i] * (v[STREAM, i] >= 0),
+        )
         found, count = _within(b, i, round_m, ahead_m, seen), U(0)
         if v[CARE, i] or not ahead_m < v[CLEARANCE, i] < np.inf:
             for k in range(found):

@@ -23,7 +23,8 @@ class Parameters(NamedTuple):
     # What a walking crowd adds. Without a time gap, none of it acts.
     time_gap: float = 0.0  # T, seconds kept to the person ahead
     funnel_gap: float = 1.0  # the part of it that they keep near a door
-    stair_gap: float = 1.0  # and on stairs
+    stair_gap: float = 1.0  # on stairs
+    landing_gap: float = 1.0  # on landings
     headroom: float = 0.36  # metres, centre to centre, at which one stops behind them
     lane: float = 1.0  # metres to the side within which they count
     relief: float = 2.4  # m/s more that is allowed when they are at the lane's edge
@@ -40,12 +41,16 @@ _WALKING = Parameters(
     stiffness=2000.0,
     sliding=3000.0,
     reach=3.0,
+    stair_gap=1.6,
+    landing_gap=0.5,
     blend=0.75,
     time_step=0.1,
 )
 
 CALIBRATIONS = {
-    "design": _WALKING._replace(time_gap=0.73, funnel_gap=1.1, lane=0.93, from_behind=0.47),
-    "lab": _WALKING._replace(time_gap=0.62, funnel_gap=0.56, lane=0.61, from_behind=0.56, headroom=0.4),
+    "design": _WALKING._replace(time_gap=0.73, funnel_gap=0.95, lane=0.93, from_behind=0.47),
+    "lab": _WALKING._replace(
+        time_gap=0.62, funnel_gap=0.56, lane=0.61, from_behind=0.56, headroom=0.4
+    ),
     "paper": Parameters(),
 }

@@ -82,7 +82,11 @@ def step_through(w: World, i: int, route: int, vx: float, vy: float) -> bool:
     room = max(t.portals[portal ^ 1, 4] - _SHOULDER_M, 0)
     for aside in (min(max(left, -room), room), 0.0):
         x, y = _behind_other_side(t, portal, 1.2 * _THRESHOLD_M, aside)
-        if 0 < t.distance[route, int(np.float32(y) / t.pitch), int(np.float32(x) / t.pitch)] < np.inf:
+        if (
+            0
+            < t.distance[route, int(np.float32(y) / t.pitch), int(np.float32(x) / t.pitch)]
+            < np.inf
+        ):
             _carry(w, i, portal, x, y)
             return True
     return False

@@ -20,6 +20,8 @@ IDLE = -1  # in place of a route in the row STREAM, for someone who waits or has
 
 # What a neighbour is to a body.
 AHEAD, BEHIND, GIVING_WAY = range(3)
+# Where a body is: each has its own time gap.
+OPEN, FUNNEL, LANDING = range(3)
 
 
 class Terrain(NamedTuple):
@@ -32,7 +34,7 @@ class Terrain(NamedTuple):
     exits: Floats  # the way outward (zero for one that stands free), and the least headway
     distance: Floats  # by route
     to_any_exit: Floats  # shut ones included
-    funnel: Mask  # by square of CELL_M: near a throat
+    setting: Ints  # by square of CELL_M: OPEN, FUNNEL or LANDING
     flight_at: Ints
     flights: Floats  # the way down, and the run
     portal_near: Ints  # by square of CELL_M, or -1

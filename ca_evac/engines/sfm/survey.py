@@ -3,9 +3,9 @@
 import numpy as np
 
 from ca_evac.arrays import Ints
-from ca_evac.engines.sfm.state import Terrain
+from ca_evac.engines.sfm.state import FUNNEL, LANDING, Terrain
 from ca_evac.plan import Plan
-from ca_evac.plan.crossings import near_throats
+from ca_evac.plan.crossings import near_flights, near_throats
 from ca_evac.plan.lattice import CELL_M, lattice
 from ca_evac.plan.slopes import flight_at
 from ca_evac.routing import Route, Routes, solve
@@ -18,8 +18,9 @@ def survey(plan: Plan, routes: Routes) -> Terrain:
     every_exit = Route(frozenset(range(len(plan.exits))))
     any_exit = routes if routes.each[0] == every_exit else solve(plan, [every_exit])
     cells = lattice(plan)
-    funnel = np.zeros(cells.first.shape, bool)
-    funnel.flat[cells.square[near_throats(plan, 0, _FUNNEL_M)]] = True
+    setting = np.zeros(cells.first.shape, np.uint8)
+    setting.flat[cells.square[near_throats(plan, 0, _FUNNEL_M)]] = FUNNEL
+    setting.flat[cells.square[near_flights(plan, 0)]] = LANDING
     exits = [(*np.multiply(e.outward, not e.free_standing), e.headway_s) for e in plan.exits]
     portals = [(*portal.centre, *portal.outward, portal.width_m / 2) for portal in plan.portals]
     return Terrain(
@@ -30,10 +31,10 @@ def survey(plan: Plan, routes: Routes) -> Terrain:
         exits=np.array(exits, np.float32),
         distance=routes.distance,
         to_any_exit=any_exit.distance[0],
-        funnel=funnel,
+        setting=setting,
         flight_at=flight_at(plan),
         flights=np.array([(*f.down, f.run) for f in plan.flights], np.float32).reshape(-1, 3),
-        portal_near=_nearest_portals(plan, funnel.shape),
+        portal_near=_nearest_portals(plan, setting.shape),
         portals=np.array(portals, np.float32).reshape(-1, 5),
     )
 
@@ -45,7 +46,9 @@ def _nearest_portals(plan: Plan, shape: tuple[int, ...]) -> Ints:
         low, high = (np.add(portal.centre, [[-reach], [reach]]) / CELL_M).astype(int).clip(0)
         window = np.s_[low[1] : min(high[1] + 1, shape[0]), low[0] : min(high[0] + 1, shape[1])]
         y, x = (np.mgrid[window] + 0.5) * CELL_M
-        beyond = (x - portal.centre[0]) * portal.outward[0] + (y - portal.centre[1]) * portal.outward[1]
+        beyond = (x - portal.centre[0]) * portal.outward[0] + (
+            y - portal.centre[1]
+        ) * portal.outward[1]
         away = np.hypot(beyond, (abs(portal.across(x, y)) - portal.width_m / 2).clip(0))
         nearer = (away < least[window]) & (beyond < CELL_M)
         nearest[window][nearer], least[window][nearer] = k, away[nearer]

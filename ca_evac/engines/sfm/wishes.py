@@ -21,6 +21,7 @@ from ca_evac.engines.sfm.state import (
     GIVING_WAY,
     IDLE,
     IMAGE,
+    LANDING,
     PACE,
     PORTAL,
     RADIUS,
@@ -37,7 +38,7 @@ from ca_evac.engines.sfm.state import (
     X,
     Y,
 )
-from ca_evac.engines.sfm.terrain import in_sight, pixel, way_out
+from ca_evac.engines.sfm.terrain import in_sight, nearest_wall, pixel, way_out
 from ca_evac.jit import rule
 from ca_evac.plan.lattice import CELL_M
 from ca_evac.routing.gradients import DOWN, UP
@@ -54,7 +55,20 @@ _SPURT = 0.6  # m/s: the most that a pace is raised by at one look
 _GROWTH = 0.05  # m/s at which bodies that start too close together reach their size
 _SWERVE_M = 0.65  # of free floor that a swerve needs
 _SIDESTEP = 0.4  # m/s at which one can always step off a trail
+_WIDE_TURN = 0.9  # the part of the way towards a near wall that a crowd leaves out
+_CORNER_M = 2.0
 _KEEP_RIGHT_M = 0.1
+
+
+@rule
+def _turn_wide(w: World, i: int) -> None:
+    """In a crowd, people keep their distance from a corner rather than all cutting it."""
+    v = w.bodies.values
+    _, nx, ny = nearest_wall(w.terrain, v[X, i], v[Y, i])
+    inward = _WIDE_TURN * min(v[WAY_X, i] * nx + v[WAY_Y, i] * ny, 0)
+    ex, ey = v[WAY_X, i] - inward * nx, v[WAY_Y, i] - inward * ny
+    size = max(math.sqrt(ex * ex + ey * ey), 1e-6)
+    v[WAY_X, i], v[WAY_Y, i] = ex / size, ey / size
 
 
 @rule
@@ -74,8 +88,7 @@ def find_way(w: World, i: int, time: float) -> None:
         edge = min(t.clearance[here] - 0.3, t.to_any_exit[here] - 0.5)
         v[CARE, i] = (edge < w.stride_m) | (v[PORTAL, i] >= 0)
         v[TO_GO, i], v[WAY_X, i], v[WAY_Y, i] = way_out(t, route, v[X, i], v[Y, i])
-        if not t.funnel[square]:
-            v[GAP, i] = p.time_gap
+        v[GAP, i] = p.time_gap * (1.0, p.funnel_gap, p.landing_gap)[t.setting[square]]
         if len(t.flights):
             v[CARE, i] = True  # a flight may be no part of their route
             if t.flight_at[here] >= 0:
@@ -83,6 +96,9 @@ def find_way(w: World, i: int, time: float) -> None:
                 gait = DOWN if down_x * v[WAY_X, i] + down_y * v[WAY_Y, i] >= 0 else UP
                 free *= w.people.gait[person, gait] * run
                 v[GAP, i] = p.time_gap * p.stair_gap
+        held_up = v[PACE, i] < 0.85 * free or t.setting[square] == LANDING
+        if p.time_gap and v[CLEARANCE, i] < _CORNER_M and held_up:
+            _turn_wide(w, i)
         if w.people.start_time[person] > time or v[TO_GO, i] == np.inf:
             v[STREAM, i], free = IDLE, F(0)
     speed = math.sqrt(v[VX, i] * v[VX, i] + v[VY, i] * v[VY, i])
