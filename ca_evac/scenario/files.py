@@ -16,9 +16,11 @@ from ca_evac.scenario.model import Scenario, override
 
 Source = Scenario | str | os.PathLike[str]
 
+_NUMBERS = re.compile(r"\[\n((?: *[-+.e\d]+,\n)+) *\]")
+
 
 def load(source: Source, **settings: Any) -> Scenario:
-    """The scenario for a picture, a `.toml` file or a bundled map's name, with `settings` on top."""
+    """The scenario for a picture, a `.toml` file or a bundled map, with `settings` on top."""
     if isinstance(source, Scenario):
         return source.replace(**settings) if settings else source
     path = Path(source).expanduser()
@@ -27,8 +29,9 @@ def load(source: Source, **settings: Any) -> Scenario:
     if path.suffix.lower() != ".toml":
         return Scenario(**{"picture": path, **settings})
     text, stored = _read(path)
-    if isinstance(stored.get("picture"), str):
-        stored["picture"] = _picture(path, text, stored["picture"])
+    for floor in _floors(stored):
+        if isinstance(floor.get("picture"), str):
+            floor["picture"] = _picture(path, text, floor["picture"])
     try:
         return Scenario(**override(stored, settings))
     except InputError as error:
@@ -43,10 +46,24 @@ def load(source: Source, **settings: Any) -> Scenario:
 def to_toml(scenario: Scenario, folder: Path) -> str:
     """The text of a scenario file that is to be stored in `folder`."""
     settings = scenario.model_dump(mode="json", exclude_defaults=True)
-    picture, folder = scenario.picture.resolve(), folder.resolve()
-    if picture.anchor == folder.anchor:
-        picture = Path(os.path.relpath(picture, folder))
-    return tomli_w.dumps({"format": scenario.format, **settings, "picture": picture.as_posix()})
+    for floor in _floors(settings):
+        picture = Path(floor["picture"]).resolve()
+        if picture.anchor == folder.resolve().anchor:
+            picture = Path(os.path.relpath(picture, folder.resolve()))
+        floor["picture"] = picture.as_posix()
+    return _NUMBERS.sub(_on_one_line, tomli_w.dumps({"format": scenario.format, **settings}))
+
+
+def _floors(settings: dict[str, Any]) -> list[dict[str, Any]]:
+    """The tables that name a picture."""
+    others = settings["floors"] if isinstance(settings.get("floors"), list) else []
+    return [settings, *(floor for floor in others if isinstance(floor, dict))]
+
+
+def _on_one_line(numbers: re.Match[str]) -> str:
+    """tomli-w gives each number of a list its own line."""
+    each = (number.strip(",").removesuffix(".0") for number in numbers[1].split())
+    return f"[{', '.join(each)}]"
 
 
 def _read(path: Path) -> tuple[str, dict[str, Any]]:

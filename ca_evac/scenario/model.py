@@ -28,7 +28,11 @@ Calibration = Literal["design", "lab", "paper"]
 Part = TypeVar("Part", bound=Settings)
 
 # Keys that say the same thing in different ways: giving one drops the others.
-_ALTERNATIVES = (("scale", "width", "ruler", "drawing_scale"), ("people", "density"))
+_ALTERNATIVES = (
+    ("scale", "width", "ruler", "drawing_scale"),
+    ("people", "density"),
+    ("exit_choice", "shares"),
+)
 
 
 class Reading(Settings):
@@ -165,7 +169,7 @@ def _part(whole: Settings, kind: type[Part]) -> Part:
 
 
 def _at_most_one(settings: Settings, keys: tuple[str, ...]) -> None:
-    if len(given := [key for key in keys if getattr(settings, key) is not None]) > 1:
+    if len(given := [key for key in keys if getattr(settings, key)]) > 1:
         raise ValueError(f"{' and '.join(given)} say the same thing; give only one")
 
 
@@ -179,7 +183,7 @@ def override(settings: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[st
     displaced = {
         key
         for keys in _ALTERNATIVES
-        if any(changes.get(other) is not None for other in keys)
+        if any(changes.get(other) not in (None, ()) for other in keys)
         for key in keys
     }
     return {key: value for key, value in settings.items() if key not in displaced} | dict(changes)

@@ -19,7 +19,7 @@ CORRIDOR = Sketch(((0, 0, 8, 6), (3.2, -4, 4.8, 0)), ((3.2, -4.2, 4.8, -4),))
 def test_an_obstacle_stands_where_asked_at_its_true_size(draw, angle):
     sketch = room(8, 6, 1, angle)
     study = obstacle(**draw(sketch), sizes=[0.3], distances=[1], offsets=[0.5], **ONE)
-    before, after = study.record.plan, read_plan(study.trials[0].variant.scenario.floor)
+    before, after = study.record.plan, read_plan(study.trials[0].variant.scenario.building)
     rows, columns = np.nonzero((after.clearance == 0) & (before.clearance > 0.3))
     centre = (np.array([columns.mean(), rows.mean()]) + 0.5) * after.pitch
     assert centre == pytest.approx(sketch.place(3.5, 1.15), abs=0.08)
@@ -58,7 +58,7 @@ def test_a_sealed_exit_fails_alone(draw, second_exit):
 def test_floor_that_is_cut_off_is_no_gain(draw):
     grid = {"shapes": ["barrier"], "sizes": [8], "distances": [19], "offsets": [0]}
     (trial,) = obstacle(**draw(room(6, 21, 1)), **grid, **ONE).trials
-    assert "cuts 11." in trial.failure
+    assert "seals off 11." in trial.failure
 
 
 def test_the_head_count_holds_under_a_density(draw):
@@ -103,3 +103,11 @@ def test_models_disagree_only_beyond_noise(effect, count):
 def test_refusals(draw, given, message):
     with pytest.raises(InputError, match=message):
         obstacle(**draw(room(5, 5, 1)), **given, **ONE)
+
+
+@pytest.mark.parametrize("model", ["ca", "sfm"])
+def test_an_obstacle_that_nobody_meets_changes_nothing(draw, model):
+    sketch = replace(room(6, 14, 1), starts=((0, 0, 6, 4),))
+    grid = {"sizes": [0.3], "distances": [12], "offsets": [0]}
+    (trial,) = obstacle(**draw(sketch), **grid, **ONE | {"model": model}).trials
+    assert trial.after.time_s == pytest.approx(trial.before.time_s)

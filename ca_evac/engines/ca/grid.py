@@ -15,8 +15,8 @@ from ca_evac.plan.crossings import Crossings, crossings, near_flights, near_thro
 from ca_evac.plan.lattice import CELL_M, Lattice, lattice, smoothed
 from ca_evac.plan.slopes import gate_widths
 from ca_evac.routing import Routes
-from ca_evac.routing.gradients import Gradients, gradients
 from ca_evac.routing.descent import Descent, descent, link_length
+from ca_evac.routing.gradients import Gradients, gradients
 
 WEIGHT, STRIDE = range(2)
 _STEEPEST_CLIMB = 0.25  # steps further uphill are too unlikely to consider
