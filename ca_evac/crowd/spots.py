@@ -75,7 +75,7 @@ def _spots(plan: Plan, area: str | None) -> list[Spots]:
         chosen = np.flatnonzero(floor[cells.row, cells.column])
         # An area so small that it holds no cell's own point still has room for one.
         painted = plan.start_at[cells.row[chosen], cells.column[chosen]]
-        missed = np.setdiff1d(np.arange(len(plan.starts)), painted) if area is None else []
+        missed = np.setdiff1d(np.arange(0 if area else len(plan.starts)), painted)
         for small in [
             *(floor & (plan.start_at == k) for k in missed),
             *[floor] * (not len(chosen)),

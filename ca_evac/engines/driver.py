@@ -99,9 +99,9 @@ def simulate(
                 recorder.sample(time, people)
         if cancel and cancel.is_set():
             raise CancelledError
-        if frame % look == 0 or frame == watch.last_frame or watch.is_empty(time):
-            if ending := watch.ending(time):
-                break
+        due = frame % look == 0 or frame == watch.last_frame or watch.is_empty(time)
+        if due and (ending := watch.ending(time)):
+            break
         stops = (frame + period - frame % period for period in periods)
         frame = min(*stops, rethink, watch.last_frame)
         simulation.advance(frame)

@@ -8,6 +8,7 @@ from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.engines.contract import People
 from ca_evac.jit import kernel
 from ca_evac.plan import Plan
+from ca_evac.plan.levels import Area, Flight
 from ca_evac.plan.slopes import pixels_in
 
 _COARSE = 2  # pixels of the plan to one of the zones' raster
@@ -25,7 +26,11 @@ class Readings(NamedTuple):
 
 
 def zone_names(plan: Plan) -> list[str]:
-    return [zone.name for zone in (*plan.sheets, *plan.areas, *plan.own_flights)]
+    return [sheet.name for sheet in plan.sheets] + [zone.name for zone in _outlined(plan)]
+
+
+def _outlined(plan: Plan) -> list[Area | Flight]:
+    return [*plan.areas, *plan.own_flights]
 
 
 def wanted(plan: Plan) -> bool:
@@ -44,7 +49,7 @@ class Gauges:
         self.visited = np.zeros((people, len(self.cleared)), bool)
         self.present = np.zeros(len(self.cleared), bool)
         self.lines = np.array([line.ends for line in plan.lines]).reshape(-1, 4)
-        self.crossings = [np.empty((0, 3))]
+        self.crossings: list[Floats] = [np.empty((0, 3))]
         self.before: tuple[float, Floats] | None = None
 
     def sample(self, time: float, people: People) -> None:
@@ -81,7 +86,7 @@ def _layers(plan: Plan) -> Ints:
     layers = [np.full(plan.ground.shape, -1, np.int16)]
     for k, sheet in enumerate(plan.sheets):
         layers[0][plan.window(sheet)] = k
-    for k, zone in enumerate((*plan.areas, *plan.own_flights), len(plan.sheets)):
+    for k, zone in enumerate(_outlined(plan), len(plan.sheets)):
         window, inside = pixels_in(plan, zone.outline)
         free = next((layer for layer in layers if (layer[window][inside] < 0).all()), None)
         if free is None:

@@ -25,10 +25,10 @@ def about_names(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     for group in scenario.groups:
         for name in (*group.exits, *dict(group.shares)):
             used.append((f"group {group.name}", "exit", name, exits))
-    for user, kind, name, known in used:
-        if name and name not in known:
+    for user, kind, given, known in used:
+        if given and given not in known:
             listed = ", ".join(dict.fromkeys(known))
-            yield Finding("error", f"{user}: no {kind} is called {name!r}. There are: {listed}.")
+            yield Finding("error", f"{user}: no {kind} is called {given!r}. There are: {listed}.")
     if twice := [name for name in exits if exits.count(name) > 1]:
         yield Finding("error", f"exits on two floors are called {twice[0]!r}. Rename one.")
     for area in plan.areas:

@@ -13,6 +13,7 @@ from ca_evac.routing import Routes
 
 
 def about_stairs(plan: Plan, routes: Routes) -> Iterator[Finding]:
+    shut = any(s.closed for s in plan.stairs) or any(e.closed for e in plan.exits)
     for stair in plan.stairs:
         for at in stair.blocked:
             yield Finding(
@@ -26,9 +27,7 @@ def about_stairs(plan: Plan, routes: Routes) -> Iterator[Finding]:
         if not np.isfinite(routes.distance[0][plan.window(plan.sheets[stair.sheet])]).any():
             at = stair.ends[1]
             yield Finding(
-                "error"
-                if not any(other.closed for other in (*plan.stairs, *plan.exits))
-                else "warning",
+                "warning" if shut else "error",
                 f"stair {stair.name} leads nowhere: no exit can be reached from its foot near "
                 f"{plan.describe(at)}, nor from its head. Open the way on from there.",
                 at,
@@ -62,8 +61,11 @@ def about_empty_floors(plan: Plan, population: Population) -> Iterator[Finding]:
         return
     cells, used = lattice(plan), set()
     for cohort in population.cohorts:
-        cell = spots(plan, 0, cohort.group.area).cell if cohort.points is None else []
-        x, y = (cells.x[cell], cells.y[cell]) if cohort.points is None else cohort.points.T
+        if cohort.points is None:
+            cell = spots(plan, 0, cohort.group.area).cell
+            x, y = cells.x[cell], cells.y[cell]
+        else:
+            x, y = cohort.points.T
         used |= set(np.unique(plan.sheets_at(x, y)))
     if empty := [s.name for k, s in enumerate(plan.sheets) if not s.stair and k not in used]:
         yield Finding("note", f"nobody starts on: {', '.join(empty)}.")

@@ -53,7 +53,9 @@ def joined(plan: Plan, portals: Sequence[Portal], stair_ends: Ints) -> Plan:
     ground.flat[painted[~real[index]]] = Ground.SOLID
 
     columns = plan.ground.shape[1]
-    doorsteps = (painted[real[index]][:, None] + [1, -1, columns, -columns]).ravel() % ground.size
+    doorsteps = (
+        painted[real[index]][:, None] + np.array([1, -1, columns, -columns], int)
+    ).ravel() % ground.size
     outside = len(plan.regions)
     pairs = [(k, outside) for k in _regions_under(plan, doorsteps)] + [(outside, outside)]
     for one, other in zip(portals[::2], portals[1::2], strict=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 from pydantic import BeforeValidator, Field, ValidationError, field_serializer, model_validator
 
@@ -98,9 +98,9 @@ class Building(Floor):
     @model_validator(mode="after")
     def _names_fit(self) -> Self:
         floors = [self.floor_name, *(floor.name for floor in self.floors)]
-        if any(not area.name for floor in (self, *self.floors) for area in floor.areas):
+        areas = [area.name or "" for floor in self.storeys.values() for area in floor.areas]
+        if not all(areas):
             raise ValueError("every one of the areas needs a name")
-        areas = [str(area.name) for floor in (self, *self.floors) for area in floor.areas]
         _all_differ(
             [*floors, *(stair.name for stair in self.stairs), *areas], "floors, stairs and areas"
         )
@@ -165,7 +165,8 @@ class Scenario(Building, Habits):
 
 
 def _part(whole: Settings, kind: type[Part]) -> Part:
-    return kind.model_construct(**{key: getattr(whole, key) for key in kind.model_fields})
+    values = {key: getattr(whole, key) for key in kind.model_fields}
+    return cast(Part, kind.model_construct(**values))
 
 
 def _at_most_one(settings: Settings, keys: tuple[str, ...]) -> None:

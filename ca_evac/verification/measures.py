@@ -40,7 +40,8 @@ class Speedometer:
 
     def __init__(self, left_m: float, right_m: float, after_s: float) -> None:
         self.left_m, self.right_m, self.after_s = left_m, right_m, after_s
-        self.metres = self.seconds = 0.0
+        self.metres = self.seconds = self.time = 0.0
+        self.within, self.to_go = np.zeros(0, bool), np.zeros(0, np.float32)
 
     def sample(self, time: float, people: People) -> None:
         if time > self.after_s:

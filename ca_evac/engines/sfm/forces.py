@@ -2,9 +2,7 @@
 
 import math
 
-import numpy as np
-
-from ca_evac.arrays import Floats
+from ca_evac.arrays import Floats, f32, u32
 from ca_evac.engines.sfm.bench import OTHER, OWN, SUMS, at, load_others, load_own
 from ca_evac.engines.sfm.parameters import MASS, Parameters
 from ca_evac.engines.sfm.state import (
@@ -25,7 +23,6 @@ from ca_evac.engines.sfm.state import (
 from ca_evac.engines.sfm.terrain import nearest_wall
 from ca_evac.jit import rule
 
-F = np.float32
 _RELATION = SUMS + 2  # a row of the bench, after the force's two
 _MOST_GRIP = 0.2  # of the sliding speed that one contact may take in a step; more is unstable
 _NUDGE_N = 12.0  # the most that people who give way push each other: less than it takes to creep
@@ -35,11 +32,13 @@ _OPPOSITE_M = 0.3  # how far to look for a second wall
 @rule
 def _exp(z: float) -> float:
     """A polynomial, which unlike math.exp runs in vector registers. Within 0.1% for |z| < 5."""
-    t = F(z) * F(1 / 8)
-    e = F(1) + t * (F(1) + t * (F(1 / 2) + t * (F(1 / 6) + t * (F(1 / 24) + t * F(1 / 120)))))
+    t = f32(z) * f32(1 / 8)
+    e = f32(1) + t * (
+        f32(1) + t * (f32(1 / 2) + t * (f32(1 / 6) + t * (f32(1 / 24) + t * f32(1 / 120))))
+    )
     e *= e
     e *= e
-    return e * e  # type: ignore[return-value]
+    return e * e
 
 
 @rule
@@ -47,11 +46,11 @@ def contact(
     p: Parameters, strength: float, overlap: float, slide: float, step_s: float
 ) -> tuple[float, float]:
     """The normal and the tangential force, for `overlap` = r - d and `slide` = dv_t."""
-    z = min(F(overlap) * F(1 / p.falloff), F(4))
-    social = F(strength) * _exp(max(z, F(-p.reach))) if z > F(-p.reach) else F(0)
-    g = max(F(overlap), F(0))
-    grip = min(F(p.sliding) * g, F(_MOST_GRIP * MASS / step_s))
-    return social + F(p.stiffness) * g, grip * F(slide)  # type: ignore[return-value]
+    z = min(f32(overlap) * f32(1 / p.falloff), f32(4))
+    social = f32(strength) * _exp(max(z, f32(-p.reach))) if z > f32(-p.reach) else f32(0)
+    g = max(f32(overlap), f32(0))
+    grip = min(f32(p.sliding) * g, f32(_MOST_GRIP * MASS / step_s))
+    return social + f32(p.stiffness) * g, grip * f32(slide)
 
 
 @rule
@@ -60,16 +59,18 @@ def _pair_forces(p: Parameters, step_s: float, bench: Floats) -> None:
     for i in range(BLOCK):
         dx = bench[at(OWN + X, i)] - bench[at(OTHER + X, i)]
         dy = bench[at(OWN + Y, i)] - bench[at(OTHER + Y, i)]
-        d = math.sqrt(dx * dx + dy * dy + F(1e-10))
+        d = math.sqrt(dx * dx + dy * dy + f32(1e-10))
         nx, ny = dx / d, dy / d
         slide = (bench[at(OTHER + VY, i)] - bench[at(OWN + VY, i)]) * nx
         slide -= (bench[at(OTHER + VX, i)] - bench[at(OWN + VX, i)]) * ny
         overlap = bench[at(OWN + RADIUS, i)] + bench[at(OTHER + RADIUS, i)] - d
         relation, vigour = bench[at(_RELATION, i)], bench[at(OWN + VIGOUR, i)]
-        strength = F(p.strength) * vigour * (F(p.from_behind) if relation == F(BEHIND) else F(1))
+        strength = (
+            f32(p.strength) * vigour * (f32(p.from_behind) if relation == f32(BEHIND) else f32(1))
+        )
         push, drag = contact(p, strength, overlap, slide, step_s)
-        if relation == F(GIVING_WAY):
-            push, drag = min(push, F(_NUDGE_N) * vigour), F(0)
+        if relation == f32(GIVING_WAY):
+            push, drag = min(push, f32(_NUDGE_N) * vigour), f32(0)
         bench[at(SUMS, i)] += push * nx - drag * ny
         bench[at(SUMS + 1, i)] += push * ny + drag * nx
 
@@ -113,7 +114,7 @@ def find_forces(w: World, block: int, bench: Floats) -> None:
             bench[at(_RELATION, i)] = b.relation[block, rank, i]
         _pair_forces(p, w.step_s, bench)
     for column in range(min(BLOCK, b.used[0] - block * BLOCK)):
-        i = np.uint32(block * BLOCK + column)
+        i = u32(block * BLOCK + column)
         v[FORCE_X, i], v[FORCE_Y, i] = bench[at(SUMS, column)], bench[at(SUMS + 1, column)]
         reach = v[RADIUS, i] + p.reach * p.falloff
         if v[CLEARANCE, i] < reach + w.stride_m:

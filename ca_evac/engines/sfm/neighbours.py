@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ca_evac.arrays import Ints
+from ca_evac.arrays import Ints, f32, u32
 from ca_evac.engines.sfm.state import (
     BIN_M,
     BLOCK,
@@ -31,7 +31,6 @@ from ca_evac.engines.sfm.state import (
 from ca_evac.engines.sfm.terrain import in_sight
 from ca_evac.jit import rule
 
-F, U = np.float32, np.uint32
 MOST_SEEN = 1024
 _GONE_M = 2.0  # beyond the exit, where someone who has left stops holding others back
 _SKIN_M = 0.08  # added to the forces' reach, with the way walked between two looks
@@ -40,7 +39,7 @@ _MARGIN = 64  # bins beyond the plan's corner, for those who have left
 
 @rule
 def _line(place: float) -> int:
-    return int(F(place) * F(1 / BIN_M) + F(_MARGIN))
+    return int(f32(place) * f32(1 / BIN_M) + f32(_MARGIN))
 
 
 @rule
@@ -79,9 +78,9 @@ def sort_bodies(b: Bodies) -> None:
 def _within(b: Bodies, i: int, round_m: float, ahead_m: float, seen: Ints) -> int:
     """Fill `seen` with the slots in a circle that reaches this far behind and ahead of a body."""
     xs, ys, bins = b.values[X], b.values[Y], len(b.bin_start) - 2
-    reach, shift = F((ahead_m + round_m) / 2), F((ahead_m - round_m) / 2)
+    reach, shift = f32((ahead_m + round_m) / 2), f32((ahead_m - round_m) / 2)
     x, y = xs[i] + shift * b.values[WAY_X, i], ys[i] + shift * b.values[WAY_Y, i]
-    left, count = _line(x - reach), U(0)
+    left, count = _line(x - reach), u32(0)
     across = _line(x + reach) - left + 1
     for row in range(_line(y - reach), _line(y + reach) + 1):
         first = _bin(b, left, row)
@@ -89,9 +88,9 @@ def _within(b: Bodies, i: int, round_m: float, ahead_m: float, seen: Ints) -> in
         for wrapped in range(1 + (first + across > bins)):
             if wrapped:
                 start, stop = b.bin_start[0], b.bin_start[first + across - bins]
-            for j in range(start, min(stop, U(start + MOST_SEEN - count))):
+            for j in range(start, min(stop, u32(start + MOST_SEEN - count))):
                 seen[count] = j
-                count += U((xs[j] - x) * (xs[j] - x) + (ys[j] - y) * (ys[j] - y) < reach * reach)
+                count += u32((xs[j] - x) * (xs[j] - x) + (ys[j] - y) * (ys[j] - y) < reach * reach)
     return int(count)
 
 
@@ -117,14 +116,14 @@ def list_neighbours(w: World, block: int, seen: Ints) -> None:
         table[rank] = v.shape[1] - 1
     felt = p.reach * p.falloff + _SKIN_M + w.widest
     for column in range(min(BLOCK, b.used[0] - block * BLOCK)):
-        i = U(block * BLOCK + column)
+        i = u32(block * BLOCK + column)
         speed = math.sqrt(v[VX, i] * v[VX, i] + v[VY, i] * v[VY, i])
         round_m = felt + v[RADIUS, i] + speed * w.step_s * w.steps_per_look / 2
         ahead_m = max(
             round_m,
             p.headroom + 2 * (w.widest - p.radius) + v[GAP, i] * v[PACE, i] * (v[STREAM, i] >= 0),
         )
-        found, count = _within(b, i, round_m, ahead_m, seen), U(0)
+        found, count = _within(b, i, round_m, ahead_m, seen), u32(0)
         if v[CARE, i] or not ahead_m < v[CLEARANCE, i] < np.inf:
             for k in range(found):
                 seen[k] = seen[k] if _unscreened(w, i, seen[k]) else i
@@ -133,7 +132,7 @@ def list_neighbours(w: World, block: int, seen: Ints) -> None:
             found = _nearer_than(b, i, ahead_m, seen, found)
         for k in range(found):
             table[count, column] = seen[k]
-            count += U(seen[k] != i)
+            count += u32(seen[k] != i)
         table[count, column] = v.shape[1] - 1
         depth = max(depth, int(count))
     b.depth[block] = depth

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ca_evac.arrays import f32, u32
 from ca_evac.engines.sfm.bench import SIZE
 from ca_evac.engines.sfm.forces import find_forces
 from ca_evac.engines.sfm.neighbours import MOST_SEEN, list_neighbours, sort_bodies
@@ -34,7 +35,6 @@ from ca_evac.engines.sfm.terrain import nearest_wall, way_out
 from ca_evac.engines.sfm.wishes import find_way, make_wishes
 from ca_evac.jit import kernel, rule
 
-F = np.float32
 _CREDIT_S = 0.4  # of idle time that an exit with a flow limit can make up
 _PIECE_M = 0.07  # a move is checked against the plan this often
 
@@ -69,26 +69,26 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
     """A centre never leaves the walkable pixels, whatever the forces: it slides along them."""
     v, t = w.bodies.values, w.terrain
     pieces = int(math.sqrt(vx * vx + vy * vy) * w.step_s / _PIECE_M) + 1
-    dt = F(w.step_s / pieces)
+    dt = f32(w.step_s / pieces)
     for piece in range(pieces):
         route = int(v[STREAM, i])
         if v[PORTAL, i] >= 0 and route != IDLE and step_through(w, i, route, vx, vy):
             return
         x, y = v[X, i], v[Y, i]
-        if _can_stand(w, i, F(x + vx * dt), F(y + vy * dt), time):
+        if _can_stand(w, i, f32(x + vx * dt), f32(y + vy * dt), time):
             v[X, i], v[Y, i] = x + vx * dt, y + vy * dt
         else:
             _, nx, ny = nearest_wall(t, x, y)
             slide = vy * nx - vx * ny
-            vx, vy = F(-slide * ny), F(slide * nx)
+            vx, vy = f32(-slide * ny), f32(slide * nx)
             # The raster's edge is a staircase: lean out a little to clear a step.
             for lean in (0.0, 0.6 * abs(slide), 1.5 * abs(slide)):
-                new_x, new_y = F(x + (vx + lean * nx) * dt), F(y + (vy + lean * ny) * dt)
+                new_x, new_y = f32(x + (vx + lean * nx) * dt), f32(y + (vy + lean * ny) * dt)
                 if _can_stand(w, i, new_x, new_y, time):
                     v[X, i], v[Y, i] = new_x, new_y
                     break
             else:
-                vx = vy = F(0)
+                vx = vy = f32(0)
             v[VX, i], v[VY, i] = vx, vy
         if not t.walkable[int(v[Y, i] / t.pitch), int(v[X, i] / t.pitch)]:
             _leave(w, i, time + (piece + 1) * dt)
@@ -98,16 +98,19 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
 @rule
 def _move(w: World, block: int, time: float) -> None:
     """m dv/dt = m (v0 e - v) / tau + forces, the first term implicit: its lag is tau at any step."""
-    v, p, dt = w.bodies.values, w.parameters, F(w.step_s)
-    kept, drift = F(1 - w.step_s / (p.relaxation + p.blend * w.step_s)), F(p.relaxation / MASS)
-    for i in range(np.uint32(block * BLOCK), np.uint32(min((block + 1) * BLOCK, w.bodies.used[0]))):
-        vx = kept * v[VX, i] + (F(1) - kept) * (v[WISH_X, i] + drift * v[FORCE_X, i])
-        vy = kept * v[VY, i] + (F(1) - kept) * (v[WISH_Y, i] + drift * v[FORCE_Y, i])
-        if vx * vx + vy * vy > F(w.top_speed**2):
-            scale = F(w.top_speed) / math.sqrt(vx * vx + vy * vy)
+    v, p, dt = w.bodies.values, w.parameters, f32(w.step_s)
+    kept, drift = f32(1 - w.step_s / (p.relaxation + p.blend * w.step_s)), f32(p.relaxation / MASS)
+    for i in range(u32(block * BLOCK), u32(min((block + 1) * BLOCK, w.bodies.used[0]))):
+        vx = kept * v[VX, i] + (f32(1) - kept) * (v[WISH_X, i] + drift * v[FORCE_X, i])
+        vy = kept * v[VY, i] + (f32(1) - kept) * (v[WISH_Y, i] + drift * v[FORCE_Y, i])
+        if vx * vx + vy * vy > f32(w.top_speed**2):
+            scale = f32(w.top_speed) / math.sqrt(vx * vx + vy * vy)
             vx, vy = vx * scale, vy * scale
         new_vx, new_vy = vx, vy
-        vx, vy = v[VX, i] + F(p.blend) * (vx - v[VX, i]), v[VY, i] + F(p.blend) * (vy - v[VY, i])
+        vx, vy = (
+            v[VX, i] + f32(p.blend) * (vx - v[VX, i]),
+            v[VY, i] + f32(p.blend) * (vy - v[VY, i]),
+        )
         v[VX, i], v[VY, i] = new_vx, new_vy
         if v[CARE, i]:
             _move_with_care(w, i, vx, vy, time)
@@ -115,7 +118,7 @@ def _move(w: World, block: int, time: float) -> None:
             v[X, i] += vx * dt
             v[Y, i] += vy * dt
             if v[CLEARANCE, i] == np.inf:
-                v[TO_GO, i] -= max(vx * v[WAY_X, i] + vy * v[WAY_Y, i], F(0.3)) * dt
+                v[TO_GO, i] -= max(vx * v[WAY_X, i] + vy * v[WAY_Y, i], f32(0.3)) * dt
 
 
 @kernel
@@ -128,7 +131,7 @@ def advance(w: World, step: int, until: int) -> None:
             if len(w.terrain.portals):
                 renew_images(w)
             sort_bodies(b)
-            for i in range(np.uint32(b.used[0])):
+            for i in range(u32(b.used[0])):
                 find_way(w, i, time)
         blocks = (b.used[0] + BLOCK - 1) // BLOCK
         for block in range(blocks):

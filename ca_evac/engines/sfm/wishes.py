@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from ca_evac.arrays import Floats, Ints
+from ca_evac.arrays import Floats, Ints, f32, u32
 from ca_evac.engines.sfm.bench import OTHER, OWN, SUMS, at, load_others, load_own
 from ca_evac.engines.sfm.parameters import Parameters
 from ca_evac.engines.sfm.state import (
@@ -43,12 +43,11 @@ from ca_evac.jit import rule
 from ca_evac.plan.lattice import CELL_M
 from ca_evac.routing.gradients import DOWN, UP
 
-F = np.float32
 # Headings to choose from: straight on, then to the right before the left.
 _TURNS = (0, -0.5, 0.5, -1.15, 1.15)
-_COS = tuple(F(math.cos(turn)) for turn in _TURNS)
-_SIN = tuple(F(math.sin(turn)) for turn in _TURNS)
-_WORTH = tuple(F(math.sqrt(cos)) for cos in _COS)  # above the gain: it also leads round the queue
+_COS = tuple(f32(math.cos(turn)) for turn in _TURNS)
+_SIN = tuple(f32(math.sin(turn)) for turn in _TURNS)
+_WORTH = tuple(f32(math.sqrt(cos)) for cos in _COS)  # above the gain: it also leads round the queue
 _TRAIL, _RELATION = SUMS + 5, SUMS + 6  # rows of the bench, after one for each heading
 _USUAL_SPEED = 1.34
 _SPURT = 0.6  # m/s: the most that a pace is raised by at one look
@@ -100,7 +99,7 @@ def find_way(w: World, i: int, time: float) -> None:
         if p.time_gap and v[CLEARANCE, i] < _CORNER_M and held_up:
             _turn_wide(w, i)
         if w.people.start_time[person] > time or v[TO_GO, i] == np.inf:
-            v[STREAM, i], free = IDLE, F(0)
+            v[STREAM, i], free = IDLE, f32(0)
     speed = math.sqrt(v[VX, i] * v[VX, i] + v[VY, i] * v[VY, i])
     limited = w.parameters.time_gap > 0 and (time > 0 or free > 2)
     v[PACE, i] = min(free, max(v[PACE, i], speed) + _SPURT * max(free / 2, 1)) if limited else free
@@ -113,36 +112,41 @@ def _relation(bench: Floats, i: int, dx: float, dy: float) -> int:
     mine, theirs = bench[at(OWN + STREAM, i)], bench[at(OTHER + STREAM, i)]
     lead = bench[at(OWN + TO_GO, i)] - bench[at(OTHER + TO_GO, i)]
     lead = lead if mine == theirs else dx * (ex + fx) + dy * (ey + fy)
-    opposed = (min(mine, theirs) == F(IDLE)) | (ex * fx + ey * fy < F(-0.3))
+    opposed = (min(mine, theirs) == f32(IDLE)) | (ex * fx + ey * fy < f32(-0.3))
     return GIVING_WAY if opposed & (mine != theirs) else AHEAD if lead > 0 else BEHIND
 
 
 @rule
 def _follow(p: Parameters, bench: Floats, relations: Ints) -> None:
     """Lower each body's pace on each heading to what keeps the time gap to one neighbour."""
-    headroom, creep = F(p.headroom - 2 * p.radius), F(p.creep)
-    per_lane, relief, never = F(1 / p.lane**2), F(p.relief), F(1e3)
+    headroom, creep = f32(p.headroom - 2 * p.radius), f32(p.creep)
+    per_lane, relief, never = f32(1 / p.lane**2), f32(p.relief), f32(1e3)
     for i in range(BLOCK):
         dx = bench[at(OTHER + X, i)] - bench[at(OWN + X, i)]
         dy = bench[at(OTHER + Y, i)] - bench[at(OWN + Y, i)]
         relation = _relation(bench, i, dx, dy)
-        bench[at(_RELATION, i)] = F(np.int32(relation))
+        bench[at(_RELATION, i)] = f32(np.int32(relation))
         passing = relation == GIVING_WAY
         bodies = bench[at(OWN + RADIUS, i)] + bench[at(OTHER + RADIUS, i)]
         pace = (math.sqrt(dx * dx + dy * dy) - bodies - headroom) / bench[at(OWN + GAP, i)]
-        pace = max(pace, creep if passing else F(0))
+        pace = max(pace, creep if passing else f32(0))
         pace = never if relation == BEHIND else pace
 
         # Nobody gains on the one whose trail they are on, whichever way they turn.
-        ux = bench[at(OTHER + VX, i)] + F(0.1) * bench[at(OTHER + WAY_X, i)]
-        uy = bench[at(OTHER + VY, i)] + F(0.1) * bench[at(OTHER + WAY_Y, i)]
-        aside = (dx * uy - dy * ux) * (dx * uy - dy * ux) * per_lane / (ux * ux + uy * uy + F(1e-9))
+        ux = bench[at(OTHER + VX, i)] + f32(0.1) * bench[at(OTHER + WAY_X, i)]
+        uy = bench[at(OTHER + VY, i)] + f32(0.1) * bench[at(OTHER + WAY_Y, i)]
+        aside = (
+            (dx * uy - dy * ux) * (dx * uy - dy * ux) * per_lane / (ux * ux + uy * uy + f32(1e-9))
+        )
         on_trail = (dx * ux + dy * uy > 0) & (aside < 1) & (relation == AHEAD)
         allowed = pace + relief * aside * aside if on_trail else never
         bench[at(_TRAIL, i)] = min(bench[at(_TRAIL, i)], allowed)
 
         ex, ey = bench[at(OWN + WAY_X, i)], bench[at(OWN + WAY_Y, i)]
-        ahead, left = dx * ex + dy * ey, dy * ex - dx * ey + (F(_KEEP_RIGHT_M) if passing else F(0))
+        ahead, left = (
+            dx * ex + dy * ey,
+            dy * ex - dx * ey + (f32(_KEEP_RIGHT_M) if passing else f32(0)),
+        )
         for k in range(5):
             aside = (
                 (left * _COS[k] - ahead * _SIN[k]) * (left * _COS[k] - ahead * _SIN[k]) * per_lane
@@ -166,7 +170,7 @@ def _choose_heading(w: World, i: int, column: int, bench: Floats) -> None:
             hx, hy = ex * _COS[k] - ey * _SIN[k], ey * _COS[k] + ex * _SIN[k]
             gain *= in_sight(w.terrain, v[X, i], v[Y, i], _SWERVE_M * hx, _SWERVE_M * hy, clear)
         chosen, best = k if gain > best else chosen, max(gain, best)
-    off_trail = bench[at(_TRAIL, column)] / _COS[chosen] + F(_SIDESTEP) * abs(_SIN[chosen])
+    off_trail = bench[at(_TRAIL, column)] / _COS[chosen] + f32(_SIDESTEP) * abs(_SIN[chosen])
     v[PACE, i] = pace = min(bench[at(SUMS + chosen, column)], off_trail)
     v[WISH_X, i] = pace * (ex * _COS[chosen] - ey * _SIN[chosen])
     v[WISH_Y, i] = pace * (ey * _COS[chosen] + ex * _SIN[chosen])
@@ -184,4 +188,4 @@ def make_wishes(w: World, block: int, bench: Floats) -> None:
         load_others(b, block, rank, STREAM + 1, bench)
         _follow(w.parameters, bench, b.relation[block, rank])
     for column in range(min(BLOCK, b.used[0] - block * BLOCK)):
-        _choose_heading(w, np.uint32(block * BLOCK + column), column, bench)
+        _choose_heading(w, u32(block * BLOCK + column), column, bench)
