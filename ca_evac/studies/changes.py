@@ -98,9 +98,7 @@ def _added(scenario: Scenario, plan: Plan, at: XY, key: _Key, entry: Shape | Exi
     """The one step from a place on the plan to the floor of the scenario that holds it."""
     sheet, floors = plan.sheet_at(at), list(scenario.floors)
     if sheet.stair:
-        raise InputError(
-            f"That place is on stair {sheet.name}, which only its own keys can change."
-        )
+        raise InputError(f"That place is on stair {sheet.name}, which only its keys can change.")
     if (k := plan.sheets.index(sheet) - 1) < 0:
         return scenario.replace(**{key: (*getattr(scenario, key), entry)})
     if isinstance(entry, Exit) and entry.name not in [exit_.name for exit_ in floors[k].exits]:

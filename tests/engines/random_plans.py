@@ -11,7 +11,7 @@ def metres(low, high):
 
 @st.composite
 def buildings(draw, sealed=True, clutter=True):
-    """The exit is in the first room's west wall. With `sealed`, some doors are cracks or missing."""
+    """The exit is in the first room's west wall. With `sealed`, some doors are mere cracks."""
     depth, exit_m = draw(metres(4, 7)), draw(metres(0.8, 2))
     low = draw(metres(0.3, depth - exit_m - 0.3))
     floor, starts, blocks, left = [], [], [], 0.0
