@@ -97,7 +97,7 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
 
 @rule
 def _move(w: World, block: int, time: float) -> None:
-    """m dv/dt = m (v0 e - v) / tau + forces, the first term implicit: its lag is tau at any step."""
+    """m dv/dt = m (v0 e - v) / tau + forces, stepped so that the lag is tau at any step."""
     v, p, dt = w.bodies.values, w.parameters, f32(w.step_s)
     kept, drift = f32(1 - w.step_s / (p.relaxation + p.blend * w.step_s)), f32(p.relaxation / MASS)
     for i in range(u32(block * BLOCK), u32(min((block + 1) * BLOCK, w.bodies.used[0]))):

@@ -40,9 +40,7 @@ class Doorway:
         return 2 + 0.05 * self.width
 
     def at(self, along: NDArray | float, depth: NDArray | float) -> NDArray:
-        return np.asarray(
-            self.start + (self.end - self.start) / self.width * along + self.outward * depth
-        )
+        return np.asarray(self.start + (self.end - self.start) / self.width * along + self.outward * depth)
 
     def zone(self, points: NDArray, back: float, front: float, overlap: float = 0) -> Mask:
         """Which points lie between two depths, and at most `overlap` past either jamb."""

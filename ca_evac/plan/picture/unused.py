@@ -56,9 +56,7 @@ def _by_hue(coloured: Mask, colours: Levels) -> list[Mask]:
         return []
     bands = np.zeros(coloured.shape, np.uint8)
     hues = hue(np.stack([plane[coloured] for plane in colours]))
-    bands[coloured] = present = (hues * (_HUE_BANDS / 360)).round().astype(
-        np.uint8
-    ) % _HUE_BANDS + 1
+    bands[coloured] = present = (hues * (_HUE_BANDS / 360)).round().astype(np.uint8) % _HUE_BANDS + 1
     return [bands == band for band in np.flatnonzero(np.bincount(present))]
 
 
