@@ -78,6 +78,7 @@ def _take(title: str, recording: Recording, quantum: float) -> dict[str, Any]:
     packed = b"".join(packer.compress(plane.tobytes()) for plane in planes) + packer.flush()
     return {
         "title": title,
+        "run": recording.run.number,
         "ending": recording.run.ending,
         "stepS": recording.step_s,
         "endS": recording.end_s,

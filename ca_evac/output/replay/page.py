@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Mapping
+from threading import Event
 from typing import Any
 
 from ca_evac.output.replay import PLAYER
@@ -11,14 +12,19 @@ from ca_evac.studies.ensemble import Result
 
 
 def embedded(results: Mapping[str, Result]) -> dict[str, Any]:
-    """The value `replay` for replay.html. All show the crowd of the first one's typical run."""
+    """The value `replay` for replay.html."""
+    return {"data": side_by_side(results), "imports": _imports()}
+
+
+def side_by_side(results: Mapping[str, Result], cancel: Event | None = None) -> dict[str, Any]:
+    """One crowd in each: that of the first one's typical run, or of a run that did not empty."""
     first = next(iter(results.values()))
     shown = next((each for each in results.values() if not each.emptied), first).typical_run.number
     recordings = {
-        title: record(result.setup, result.runs[shown], MOST_ROWS // len(results))
+        title: record(result.setup, result.runs[shown], MOST_ROWS // len(results), cancel)
         for title, result in results.items()
     }
-    return {"run": shown, "data": encode(first.plan, recordings), "imports": _imports()}
+    return encode(first.plan, recordings)
 
 
 def _imports() -> dict[str, str]:

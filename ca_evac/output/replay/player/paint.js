@@ -30,14 +30,15 @@ export function paintLabel({ pen, width, height }, text, [x, y], colour = INK) {
   pen.fillText(text, x, y + 0.5);
 }
 
-/** An exit's threshold, with `text` outside it. Outside is to the left of its line. */
+/** An exit's threshold, with `text` outside it if there is room. Outside is to the left of its line. */
 export function paintExit(stage, line, text, closed) {
   const [x1, y1, x2, y2] = line, colour = closed ? GREY : GREEN;
   paintLine(stage, line, colour, 4);
   if (!text) return;
   const length = Math.hypot(x2 - x1, y2 - y1), [x, y] = stage.at((x1 + x2) / 2, (y1 + y2) / 2);
   const away = stage.pen.measureText(text).width / 2 + 14;
-  paintLabel(stage, text, [x + (away * (y2 - y1)) / length, y - (18 * (x2 - x1)) / length], colour);
+  const dx = (away * (y2 - y1)) / length, fits = x + 2 * dx > -12 && x + 2 * dx < stage.width + 12;
+  paintLabel(stage, text, [fits ? x + dx : x - dx, y - (18 * (x2 - x1)) / length], colour);
 }
 
 export function paintScaleBar({ pen, scale, height }, metresPerUnit) {
@@ -76,7 +77,7 @@ export function paintPeople({ pen, scale, x0, y0, width, height }, tracks, box, 
   };
   places.forEach((list, shade) => {
     const pale = shade === 1 || shade === 2; // would be lost on white floor without a rim
-    if (round || pale) dots(list, "#55606b", radius + 0.35);
+    if (round || pale) dots(list, pale ? "#b8860b" : "#55606b", radius + 0.35);
     dots(list, colours[shade], round || pale ? radius - 0.35 : radius);
   });
 }

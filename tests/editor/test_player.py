@@ -1,0 +1,73 @@
+"""The player that the editor shares with the reports, in a report opened as a file."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import ca_evac
+
+PLACES = """async (time) => {
+    const { unpack } = await import("player/tracks.js");
+    const data = JSON.parse(document.getElementById("replay-data").textContent);
+    const tracks = await unpack(data.takes[0]);
+    tracks.seek(time);
+    return Array.from({ length: tracks.inside }, (_, i) => [tracks.x[i], tracks.y[i]]);
+}"""
+
+
+def show(page, folder):
+    page.goto((folder / "report.html").as_uri())
+    expect(page.locator(".tally").first).to_contain_text("out")
+
+
+def scrub(page, time):
+    page.get_by_label("Time", exact=True).fill(f"{time:g}")
+    expect(page.locator(".clock")).to_have_text(f"{time:.1f} s")
+
+
+def canvas(page):
+    return page.locator("#replay canvas").first.screenshot()
+
+
+def test_a_report_plays_its_typical_run(page, small, tmp_path):
+    result = ca_evac.run(**small, pre_movement="office", name="</script><b>")
+    run, paths = result.typical_run, result.trajectories()
+    show(page, ca_evac.save(result, tmp_path / "out"))
+    time = round(float(np.median(run.start_time)))
+    scrub(page, time)
+    out, waiting = (run.exit_time <= time).sum(), (run.start_time > time).sum()
+    expect(page.locator(".tally")).to_contain_text(f"{out} of 40 out · {waiting} waiting")
+
+    now = (paths.frame == 10 * time) & (run.exit_time[paths.person] > time)
+    order = np.argsort(-run.exit_time[paths.person[now]])
+    simulated = np.column_stack([paths.x[now], paths.y[now]])[order]
+    assert np.array(page.evaluate(PLACES, time)) == pytest.approx(simulated, abs=0.013)
+
+    whole = canvas(page)
+    page.get_by_label("Zoom in").click()
+    assert canvas(page) != whole
+    page.get_by_label("Speed").select_option("100")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".tally")).to_contain_text("40 of 40 out")
+    expect(page.locator(".clock")).to_have_text(f"{run.exit_time.max():.1f} s")
+    page.get_by_label("Speed").select_option("0.5")
+    page.get_by_role("button", name="Play").click()
+    page.get_by_role("button", name="Pause").click()
+    assert page.locator(".tally").inner_text().startswith("0 of 40 out")
+
+
+def test_a_comparison_plays_both_models_on_one_clock(page, small, tmp_path):
+    found = ca_evac.compare(**small | {"runs": 2})
+    show(page, ca_evac.save_comparison(found, tmp_path / "out"))
+    scrub(page, 15)
+    number = found.ca.typical_run.number
+    outs = [(result.runs[number].exit_time <= 15).sum() for result in found.results.values()]
+    expect(page.locator(".tally")).to_contain_text([f"{out} of 40 out" for out in outs])
+
+
+def test_a_run_that_did_not_empty_ends_with_its_people_inside(page, small, tmp_path):
+    result = ca_evac.run(**small, time_limit=5)
+    show(page, ca_evac.save(result, tmp_path / "out"))
+    scrub(page, 5)
+    left = len(result.typical_run.stayed_at)
+    expect(page.locator(".tally")).to_contain_text(f"{left} still inside: out of time")
