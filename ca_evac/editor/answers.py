@@ -64,7 +64,10 @@ def answer(result: Result, final: bool) -> dict[str, Any]:
         queues = find_queues(result.setup, result.runs, result.crowding)
         notes += [f"The worst queue is at {queue.place.text}." for queue in queues[:1]]
         notes += [wording.by_hand(result, hand_calculation(result.setup, result.runs))]
+    warnings = sum(finding.level == "warning" for finding in result.findings)
+    read_first = f"Read the {wording.counted(warnings, 'warning')} below before you rely on this."
     return figures(result) | {
+        "warning": read_first if warnings else None,
         "name": wording.time_name(result),
         "alarms": [in_page_words(line, result.scenario) for line in alarms],
         "notes": [note for note in notes if note],

@@ -11,7 +11,7 @@ from ca_evac.editor.session import Session
 from ca_evac.scenario import load
 from ca_evac.scenario.sketch import room
 
-PATIENCE_S = 40  # the first test may have to compile both engines
+PATIENCE_S = 180  # the first test may have to compile both engines
 
 
 class Editor:

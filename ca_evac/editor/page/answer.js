@@ -25,11 +25,12 @@ export function showWork(work, on) {
     refill(byId("answer"), [answer, previous, difference, needs, error], () => {
       if (needs) return nextStep(needs, on);
       if (answer) return figures(work);
-      return [note("slower", "This cannot run yet", ...paragraphs(error?.split("\n") ?? []),
+      return [note("slower", "This cannot run yet", ...paragraphs(error?.split("\n") ?? ["See the errors below."]),
         element("div", { className: "bar" }, button("Undo the last edit", "Undo the last edit", on.undo)))];
     });
+    byId("doubts").hidden = !findings.length;
     refill(byId("findings"), findings, () => findings.map((finding) => element("li", {},
-      element("b", {}, `${finding.level}: `), finding.text, finding.at ? button("Show", "Show on the plan", () => on.show(finding)) : "")));
+      element("b", { className: finding.level === "note" ? "" : "grave" }, `${finding.level}: `), finding.text, finding.at ? button("Show", "Show on the plan", () => on.show(finding)) : "")));
   }
   showCheck(work);
 }
@@ -50,6 +51,7 @@ function figures({ answer, previous, difference }) {
     element("div", { className: "pair" }, tile(answer.name, answer), previous ? tile("Previous answer", previous) : ""),
     difference && element("p", {}, note(difference.kind, difference.title, difference.text)),
     ...paragraphs(answer.alarms, "error"),
+    answer.warning && element("p", { className: "grave" }, answer.warning),
     ...paragraphs(answer.notes, "aside"),
   ];
 }

@@ -31,7 +31,9 @@ export function paintScene(stage, { floor, picture, layer, marks, items, selecte
 }
 
 function paintPin(stage, label, at) {
-  const beside = [at[0] + 20 / stage.scale, at[1] - 24 / stage.scale];
+  const spots = [[1, -1], [-1, 1], [1, 1], [-1, -1]].map((way) => way.map((sign, axis) => at[axis] + (24 * sign) / stage.scale));
+  const free = ([x, y]) => stage.labels.every((other) => Math.abs(other.x - x) > other.half + 10 || Math.abs(other.y - y) > 19);
+  const beside = spots.find((spot) => free(stage.at(...spot))) ?? spots[0];
   paintLine(stage, [...at, ...beside], RED, 1.5);
   paintLabel(stage, label, stage.at(...beside), RED);
 }

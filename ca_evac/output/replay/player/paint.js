@@ -16,11 +16,12 @@ export function paintLine({ pen, at }, [x1, y1, x2, y2], colour, width) {
 }
 
 /** A label centred on a point of the canvas, and kept on it if that point is near. */
-export function paintLabel({ pen, width, height }, text, [x, y], colour = INK) {
+export function paintLabel({ pen, width, height, labels }, text, [x, y], colour = INK) {
   const half = pen.measureText(text).width / 2 + 5;
   if (x < -half || x > width + half || y < -20 || y > height + 20) return;
   x = Math.min(Math.max(x, half), width - half);
   y = Math.min(Math.max(y, 10), height - 10);
+  labels.push({ x, y, half });
   Object.assign(pen, { fillStyle: "#ffffffe6", strokeStyle: colour, lineWidth: 1, textAlign: "center", textBaseline: "middle" });
   pen.beginPath();
   pen.roundRect(x - half, y - 9, 2 * half, 18, 4);

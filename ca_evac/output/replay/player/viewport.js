@@ -65,7 +65,7 @@ export class Viewport {
     pen.scale(ratio, ratio);
     pen.font = "600 12px system-ui, sans-serif";
     const x0 = width / 2 - this.x * scale, y0 = height / 2 - this.y * scale;
-    return { pen, width, height, scale, x0, y0, at: (x, y) => [x0 + x * scale, y0 + y * scale] };
+    return { pen, width, height, scale, x0, y0, labels: [], at: (x, y) => [x0 + x * scale, y0 + y * scale] };
   }
 
   /** Lets the pointer and the keys + - 0 steer. A drag whose pointerdown was cancelled does not. */
