@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Condition
+from threading import Condition, RLock
 from typing import Any, get_args
 
 from ca_evac.editor import marks
@@ -19,6 +19,7 @@ _LONGEST_WAIT_S = 20
 
 class Session:
     def __init__(self) -> None:
+        self.lock = RLock()  # may be held while a job is waited for, so jobs never take it
         self.changed = Condition()
         self.version = 0  # counts all news
         self.revision = 0  # counts changes of the scenario
@@ -74,7 +75,9 @@ class Session:
         """Waits a while for a version other than `after`."""
         with self.changed:
             self.changed.wait_for(lambda: self.version != after or self.closed, _LONGEST_WAIT_S)
-            state = {"version": self.version, "revision": self.revision, "document": None}
+            version = self.version
+        with self.lock:
+            state = {"version": version, "revision": self.revision, "document": None}
             if not (self.document and self.answering):
                 return state
             work = self.answering.view | {"check": self.check and self.check.view}
@@ -129,7 +132,7 @@ class Session:
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
-        with self.changed:
+        with self.lock:
             yield
             self._notify()
 

@@ -1,7 +1,6 @@
 // Drawing on the stage that `Viewport.begin` returns.
 
 export const INK = "#1f2933", GREEN = "#009e73", GREY = "#66717d";
-const MOST_ROUND = 2500; // people in sight; more are drawn as squares, which is several times quicker
 
 export function paintImage({ pen, at, scale }, image, [left, top, right, bottom]) {
   pen.drawImage(image, ...at(left, top), (right - left) * scale, (bottom - top) * scale);
@@ -51,34 +50,4 @@ export function paintScaleBar({ pen, scale, height }, metresPerUnit) {
   pen.fillStyle = INK;
   pen.fillRect(10, height - 14, length, 3);
   pen.fillText(`${+metres.toPrecision(1)} m`, length + 15, height - 12);
-}
-
-/** The people within a sheet's box. Their y is up. `colours` begins with that of waiting. */
-export function paintPeople({ pen, scale, x0, y0, width, height }, tracks, box, colours, bodyM) {
-  const radius = Math.max(bodyM * scale, 1.25), places = colours.map(() => []);
-  const left = Math.max(x0 + box[0] * scale, -radius), right = Math.min(x0 + box[2] * scale, width + radius);
-  const top = Math.max(y0 + box[1] * scale, -radius), bottom = Math.min(y0 + box[3] * scale, height + radius);
-  let seen = 0;
-  for (let i = 0; i < tracks.inside; i++) {
-    const x = x0 + tracks.x[i] * scale, y = y0 - tracks.y[i] * scale;
-    if (x < left || x > right || y < top || y > bottom) continue;
-    places[tracks.shade[i] + 1].push(x, y);
-    seen++;
-  }
-  const round = radius >= 2 && seen <= MOST_ROUND;
-  const dots = (list, colour, size) => {
-    pen.fillStyle = colour;
-    for (let k = 0; k < list.length; k += 2) {
-      if (round) {
-        pen.beginPath();
-        pen.arc(list[k], list[k + 1], size, 0, 2 * Math.PI);
-        pen.fill();
-      } else pen.fillRect(list[k] - size, list[k + 1] - size, 2 * size, 2 * size);
-    }
-  };
-  places.forEach((list, shade) => {
-    const pale = shade === 1 || shade === 2; // would be lost on white floor without a rim
-    if (round || pale) dots(list, pale ? "#b8860b" : "#55606b", radius + 0.35);
-    dots(list, colours[shade], round || pale ? radius - 0.35 : radius);
-  });
 }

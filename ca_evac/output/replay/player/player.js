@@ -1,7 +1,8 @@
 // Plays one or more recorded runs of a plan, side by side on one clock.
 
 import { button, element, loadImage, number, swatches } from "./dom.js";
-import { paintExit, paintImage, paintPeople, paintScaleBar } from "./paint.js";
+import { paintExit, paintImage, paintScaleBar } from "./paint.js";
+import { paintPeople } from "./people.js";
 import { unpack } from "./tracks.js";
 import { Viewport, arrow } from "./viewport.js";
 
