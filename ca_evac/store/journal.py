@@ -1,22 +1,20 @@
 """What a study has measured so far, kept on disk so that it can go on after an interruption."""
 
 import json
-import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_cache_path
-
+from ca_evac.jit import cache_folder
 from ca_evac.store.fingerprint import digest
 
 _KEPT_S = 30 * 86_400
 
 
 def folder() -> Path:
-    return Path(os.environ.get("CA_EVAC_CACHE") or user_cache_path("ca-evac")) / "studies"
+    return cache_folder() / "studies"
 
 
 class Journal:
