@@ -212,7 +212,7 @@ def _recut(ink: Ink, patch: Patch, old: Exit) -> Patch:
 
     ink.roles[patch.pixels] = FLOOR
     if not old.free_standing:
-        ink.roles[patch.pixels] = np.where(offsets > -ink.grain_m, WALL, FLOOR)
+        ink.roles[patch.pixels] = np.where(offsets > 0, WALL, FLOOR)
         outer = max(outer, REVEAL_M + ink.grain_m)
         ink.roles[ink.pixels_in(strip(line(old.width_m, outer / 2), outer))] = WALL
         clear_approach(ink, Line(line(patch.wanted_m, inner), ink.pixel_m / 2), side=-1)

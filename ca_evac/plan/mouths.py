@@ -117,7 +117,7 @@ def _between_jambs(ink: Ink, centre: Floats, outward: Floats, about_m: float) ->
 
     # Paint that spreads over the floor before a narrower door is as wide as that door.
     behind = cuts[bounded & (depths > 0) & (cuts >= _NARROWEST_M) & (cuts < about_m - slack)]
-    if len(behind) >= 4 and np.ptp(behind) <= slack:
+    if len(behind) >= 4 and np.ptp(np.quantile(behind, [0.25, 0.75])) <= slack:
         return float(np.median(behind))
     alike = cuts[np.abs(cuts - about_m) <= slack]
     return float(np.quantile(alike, 0.3)) if len(alike) else None
