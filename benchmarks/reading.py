@@ -42,7 +42,7 @@ def sheet(_: Given) -> Iterator[Row]:
 def eikonal(given: Given) -> Iterator[Row]:
     """The walking distance to the exits, against scikit-fmm."""
     for settings in (given.plan, stadium(20_000)):
-        plan = read_plan(ca_evac.load(**settings).floor)
+        plan = read_plan(ca_evac.load(**settings).building)
         goals = plan.exit_at >= 0
         level = np.ma.array(1.0 - 2 * goals, mask=~(plan.walkable | goals))
         ours, theirs = (

@@ -1,6 +1,7 @@
 """Everything wrong or doubtful about a scenario, found before it runs."""
 
-from ca_evac.findings import exits, floor, people, picture
+from ca_evac.crowd import Population
+from ca_evac.findings import exits, floor, occupants, people, picture, stairs
 from ca_evac.findings.finding import Finding, RefusedError
 from ca_evac.plan import Plan
 from ca_evac.routing import Routes
@@ -18,14 +19,19 @@ _EXAMINERS = (
     floor.about_cut_off,
     floor.about_outdoors,
     people.about_starts,
-    people.about_people,
+    occupants.about_names,
     picture.about_colours,
     people.about_settings,
 )
 
 
-def examine(scenario: Scenario, plan: Plan, routes: Routes) -> tuple[Finding, ...]:
+def examine(
+    scenario: Scenario, plan: Plan, routes: Routes, population: Population
+) -> tuple[Finding, ...]:
     """All findings, the gravest first."""
     found = [finding for about in _EXAMINERS for finding in about(scenario, plan)]
+    found += stairs.about_stairs(plan, routes)
     found += floor.about_closed_off(plan, routes)
+    found += occupants.about_cohorts(plan, routes, population)
+    found += stairs.about_empty_floors(plan, population)
     return tuple(sorted(found, key=lambda f: ("error", "warning", "note").index(f.level)))

@@ -5,24 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from ca_evac.arrays import XY, Mask
-from ca_evac.crowd import head_count
-from ca_evac.crowd.spots import room_for, start_area_m2
 from ca_evac.findings.finding import Finding, Level
 from ca_evac.findings.wording import some
 from ca_evac.plan import Ground, Plan
 from ca_evac.scenario import Scenario
 
 _MOST_NAMED = 4
-
-
-def about_people(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
-    people = head_count(scenario, plan)
-    if plan.exits and people and (fit := room_for(plan, people)) < people:
-        yield Finding(
-            "error",
-            f"{people:,} people do not fit on {start_area_m2(plan):,.1f} m2; at most {fit:,} fit. "
-            "Ask for fewer, or check the scale and the start areas.",
-        )
 
 
 def about_starts(scenario: Scenario, plan: Plan) -> Iterator[Finding]:

@@ -3,14 +3,13 @@
 import difflib
 from collections import defaultdict
 from collections.abc import Callable
+from typing import get_args
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from ca_evac.scenario.shapes import Exit, Ruler, Shape
-
 Place = tuple[str | int, ...]
-_TABLES: dict[str, type[BaseModel]] = {"exits": Exit, "ruler": Ruler}
+_FORMS = ("number", "preset", "table")  # the tags of a union, which are no part of a place
 
 
 def explain(
@@ -19,11 +18,13 @@ def explain(
     """One line for each setting at fault, each led by `where` it was given."""
     faults: dict[Place, list[str]] = defaultdict(list)
     for detail in error.errors():
-        place = detail["loc"]
+        place = tuple(
+            part
+            for before, part in zip((None, *detail["loc"]), detail["loc"], strict=False)
+            if not (before in ("pre_movement", "speed") and part in _FORMS)
+        )
         if detail["type"] == "missing" and isinstance(place[-1], int):
             place = place[:-1]
-        elif place[:1] == ("pre_movement",):  # a union: one complaint for each alternative
-            place = place[:1]
         if (complaint := _complaint(detail, model)) not in faults[place]:
             faults[place].append(complaint)
     return "\n".join(
@@ -40,7 +41,10 @@ def _spelled(place: Place) -> str:
 def _complaint(detail: ErrorDetails, model: type[BaseModel]) -> str:
     place, kind = detail["loc"], detail["type"]
     if kind == "extra_forbidden":
-        owner = _TABLES.get(str(place[0]), Shape) if place[1:] else model
+        owner = model
+        for key in place[:-1]:
+            if field := owner.model_fields.get(str(key)):
+                owner = _table_in(field.annotation) or owner
         return _unknown_key(str(place[-1]), owner, model)
     if kind == "missing":
         return "has too few numbers" if isinstance(place[-1], int) else "is missing"
@@ -50,6 +54,12 @@ def _complaint(detail: ErrorDetails, model: type[BaseModel]) -> str:
     text = text.replace("a valid tuple", "a list").replace("Tuple should", "must")
     text = text.partition(", unable to parse")[0].replace(" after validation", "")
     return text if isinstance(detail["input"], dict) else f"{text} (got {detail['input']!r})"
+
+
+def _table_in(annotation: object) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_table_in, get_args(annotation))), None)
 
 
 def _unknown_key(key: str, owner: type[BaseModel], top: type[BaseModel]) -> str:

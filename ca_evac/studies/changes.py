@@ -96,4 +96,13 @@ def _on_sheet(plan: Plan, at: XY, points: Floats) -> Floats:
 
 def _added(scenario: Scenario, plan: Plan, at: XY, key: _Key, entry: Shape | Exit) -> Scenario:
     """The one step from a place on the plan to the floor of the scenario that holds it."""
-    return scenario.replace(**{key: (*getattr(scenario, key), entry)})
+    sheet, floors = plan.sheet_at(at), list(scenario.floors)
+    if sheet.stair:
+        raise InputError(f"That place is on stair {sheet.name}, which only its keys can change.")
+    if (k := plan.sheets.index(sheet) - 1) < 0:
+        return scenario.replace(**{key: (*getattr(scenario, key), entry)})
+    if isinstance(entry, Exit) and entry.name not in [exit_.name for exit_ in floors[k].exits]:
+        own_name = str(entry.name).removeprefix(f"{sheet.name} ")
+        entry = entry if entry.line else entry.model_copy(update={"name": own_name})
+    floors[k] = floors[k].model_copy(update={key: (*getattr(floors[k], key), entry)})
+    return scenario.replace(floors=floors)

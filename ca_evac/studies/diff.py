@@ -44,7 +44,7 @@ def diff(a: Source, b: Source, **options: Any) -> Diff:
     if runs := max(first.runs or 0, second.runs or 0):
         first, second = first.replace(runs=runs), second.replace(runs=runs)
     if any(getattr(first, key) != getattr(second, key) for key in DRAWN_KEYS):
-        first, second = (as_control(each, read_plan(each.floor)) for each in (first, second))
+        first, second = (as_control(each, read_plan(each.building)) for each in (first, second))
     bench = Bench(Diff.kind, [first, second], conduct)
     before, after = bench.setups
     with bench.working():

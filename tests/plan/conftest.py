@@ -9,6 +9,6 @@ def read(draw):
     """The plan of a sketch, with scenario keys on top."""
 
     def plan(sketch, scale=0.05, wall_m=None, **settings):
-        return read_plan(load(**draw(sketch, scale, wall_m=wall_m), **settings).floor)
+        return read_plan(load(**draw(sketch, scale, wall_m=wall_m), **settings).building)
 
     return plan

@@ -32,7 +32,7 @@ def width_at(plan, ends):
 def test_exits_are_proposed_on_all_outer_walls_and_nowhere_else(draw, angle, wall_m):
     sketch = replace(SUITE, angle=angle)
     scenario = load(**draw(sketch, wall_m=wall_m))
-    plan = read_plan(scenario.floor)
+    plan = read_plan(scenario.building)
     corners = [sketch.place(*corner) for corner in ((0, 0), (12, 0), (12, 8), (0, 8), (0, 0))]
     walls = shapely.linestrings(np.stack([corners[:-1], corners[1:]], 1))
     sites = exit_sites(plan, 1.2)
@@ -40,24 +40,24 @@ def test_exits_are_proposed_on_all_outer_walls_and_nowhere_else(draw, angle, wal
     assert away.min(1).max() < 0.1
     assert set(away.argmin(1)) == {0, 1, 2, 3}
     for ends in sites[:: len(sites) // 4]:
-        opened = read_plan(with_new_exit(scenario, plan, "New", ends).floor)
+        opened = read_plan(with_new_exit(scenario, plan, "New", ends).building)
         assert opened.exits[-1].width_m == pytest.approx(1.2, abs=0.08)
 
 
 @DRAWINGS
 def test_an_inner_door_is_widened_by_what_was_asked(draw, angle, wall_m):
     scenario = load(**draw(replace(SUITE, angle=angle), wall_m=wall_m))
-    plan = read_plan(scenario.floor)
+    plan = read_plan(scenario.building)
     ((ends, cuts),) = door_widenings(plan, 0.6)
-    wider = read_plan(with_outlines(scenario, plan, "openings", cuts).floor)
+    wider = read_plan(with_outlines(scenario, plan, "openings", cuts).building)
     assert width_at(wider, ends) == pytest.approx(1.4, abs=0.1)
 
 
 def test_a_door_in_a_corner_is_widened_away_from_the_outer_wall(draw):
     scenario = load(**draw(replace(SUITE, blocks=((5, 0, 5.2, 7.2),)), wall_m=0.2))
-    plan = read_plan(scenario.floor)
+    plan = read_plan(scenario.building)
     ((ends, cuts),) = door_widenings(plan, 0.6)
-    wider = read_plan(with_outlines(scenario, plan, "openings", cuts).floor)
+    wider = read_plan(with_outlines(scenario, plan, "openings", cuts).building)
     assert len(cuts) == 1
     assert width_at(wider, ends) == pytest.approx(1.4, abs=0.1)
 

@@ -19,7 +19,7 @@ CORRIDOR = Sketch(((0, 0, 8, 6), (3.2, -4, 4.8, 0)), ((3.2, -4.2, 4.8, -4),))
 def test_an_obstacle_stands_where_asked_at_its_true_size(draw, angle):
     sketch = room(8, 6, 1, angle)
     study = obstacle(**draw(sketch), sizes=[0.3], distances=[1], offsets=[0.5], **ONE)
-    before, after = study.record.plan, read_plan(study.trials[0].variant.scenario.floor)
+    before, after = study.record.plan, read_plan(study.trials[0].variant.scenario.building)
     rows, columns = np.nonzero((after.clearance == 0) & (before.clearance > 0.3))
     centre = (np.array([columns.mean(), rows.mean()]) + 0.5) * after.pitch
     assert centre == pytest.approx(sketch.place(3.5, 1.15), abs=0.08)

@@ -4,10 +4,12 @@ import math
 
 import numpy as np
 
+from ca_evac.arrays import f32, u32
 from ca_evac.engines.sfm.bench import SIZE
 from ca_evac.engines.sfm.forces import find_forces
 from ca_evac.engines.sfm.neighbours import MOST_SEEN, list_neighbours, sort_bodies
 from ca_evac.engines.sfm.parameters import MASS
+from ca_evac.engines.sfm.portals import renew_images, step_through
 from ca_evac.engines.sfm.state import (
     BLOCK,
     CARE,
@@ -15,6 +17,8 @@ from ca_evac.engines.sfm.state import (
     FORCE_X,
     FORCE_Y,
     IDLE,
+    IMAGE,
+    PORTAL,
     STREAM,
     TO_GO,
     VX,
@@ -31,15 +35,19 @@ from ca_evac.engines.sfm.terrain import nearest_wall, way_out
 from ca_evac.engines.sfm.wishes import find_way, make_wishes
 from ca_evac.jit import kernel, rule
 
-F = np.float32
+_CREDIT_S = 0.4  # of idle time that an exit with a flow limit can make up
 _PIECE_M = 0.07  # a move is checked against the plan this often
 
 
 @rule
-def _can_stand(w: World, i: int, x: float, y: float) -> bool:
-    t, stream = w.terrain, int(w.bodies.values[STREAM, i])
-    at = int(y / t.pitch), int(x / t.pitch)
-    return t.walkable[at] or (stream != IDLE and t.distance[stream][at] == 0)
+def _can_stand(w: World, i: int, x: float, y: float, time: float) -> bool:
+    """On the floor that a route may use, or in one of its exits when that lets them out."""
+    t, v = w.terrain, w.bodies.values
+    r, c = int(y / t.pitch), int(x / t.pitch)
+    to_go = t.distance[w.people.route[w.bodies.person[i]], r, c]
+    if t.walkable[r, c]:
+        return bool(to_go < np.inf or v[TO_GO, i] == np.inf)
+    return bool(to_go == 0 and v[STREAM, i] != IDLE and time >= w.exit_clock[t.exit_at[r, c]])
 
 
 @rule
@@ -49,9 +57,11 @@ def _leave(w: World, i: int, time: float) -> None:
     exit_ = t.exit_at[int(v[Y, i] / t.pitch), int(v[X, i] / t.pitch)]
     w.people.exit[person], w.people.exit_time[person] = exit_, time
     w.people.x[person], w.people.y[person], w.people.to_go[person] = v[X, i], v[Y, i], 0
+    if t.exits[exit_, 2]:
+        w.exit_clock[exit_] = max(w.exit_clock[exit_], time - _CREDIT_S) + t.exits[exit_, 2]
     v[TO_GO, i], v[CLEARANCE, i], v[CARE, i] = 0, np.inf, False
-    if t.outward[exit_, 0] * v[WAY_X, i] + t.outward[exit_, 1] * v[WAY_Y, i] > 0:
-        v[WAY_X, i], v[WAY_Y, i] = t.outward[exit_, 0], t.outward[exit_, 1]
+    if t.exits[exit_, 0] * v[WAY_X, i] + t.exits[exit_, 1] * v[WAY_Y, i] > 0:
+        v[WAY_X, i], v[WAY_Y, i] = t.exits[exit_, 0], t.exits[exit_, 1]
 
 
 @rule
@@ -59,23 +69,26 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
     """A centre never leaves the walkable pixels, whatever the forces: it slides along them."""
     v, t = w.bodies.values, w.terrain
     pieces = int(math.sqrt(vx * vx + vy * vy) * w.step_s / _PIECE_M) + 1
-    dt = F(w.step_s / pieces)
+    dt = f32(w.step_s / pieces)
     for piece in range(pieces):
+        route = int(v[STREAM, i])
+        if v[PORTAL, i] >= 0 and route != IDLE and step_through(w, i, route, vx, vy):
+            return
         x, y = v[X, i], v[Y, i]
-        if _can_stand(w, i, F(x + vx * dt), F(y + vy * dt)):
+        if _can_stand(w, i, f32(x + vx * dt), f32(y + vy * dt), time):
             v[X, i], v[Y, i] = x + vx * dt, y + vy * dt
         else:
             _, nx, ny = nearest_wall(t, x, y)
             slide = vy * nx - vx * ny
-            vx, vy = F(-slide * ny), F(slide * nx)
+            vx, vy = f32(-slide * ny), f32(slide * nx)
             # The raster's edge is a staircase: lean out a little to clear a step.
             for lean in (0.0, 0.6 * abs(slide), 1.5 * abs(slide)):
-                new_x, new_y = F(x + (vx + lean * nx) * dt), F(y + (vy + lean * ny) * dt)
-                if _can_stand(w, i, new_x, new_y):
+                new_x, new_y = f32(x + (vx + lean * nx) * dt), f32(y + (vy + lean * ny) * dt)
+                if _can_stand(w, i, new_x, new_y, time):
                     v[X, i], v[Y, i] = new_x, new_y
                     break
             else:
-                vx = vy = F(0)
+                vx = vy = f32(0)
             v[VX, i], v[VY, i] = vx, vy
         if not t.walkable[int(v[Y, i] / t.pitch), int(v[X, i] / t.pitch)]:
             _leave(w, i, time + (piece + 1) * dt)
@@ -84,17 +97,20 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
 
 @rule
 def _move(w: World, block: int, time: float) -> None:
-    """m dv/dt = m (v0 e - v) / tau + forces, the first term implicit: its lag is tau at any step."""
-    v, p, dt = w.bodies.values, w.parameters, F(w.step_s)
-    kept, drift = F(1 - w.step_s / (p.relaxation + p.blend * w.step_s)), F(p.relaxation / MASS)
-    for i in range(np.uint32(block * BLOCK), np.uint32(min((block + 1) * BLOCK, w.bodies.used[0]))):
-        vx = kept * v[VX, i] + (F(1) - kept) * (v[WISH_X, i] + drift * v[FORCE_X, i])
-        vy = kept * v[VY, i] + (F(1) - kept) * (v[WISH_Y, i] + drift * v[FORCE_Y, i])
-        if vx * vx + vy * vy > F(w.top_speed**2):
-            scale = F(w.top_speed) / math.sqrt(vx * vx + vy * vy)
+    """m dv/dt = m (v0 e - v) / tau + forces, stepped so that the lag is tau at any step."""
+    v, p, dt = w.bodies.values, w.parameters, f32(w.step_s)
+    kept, drift = f32(1 - w.step_s / (p.relaxation + p.blend * w.step_s)), f32(p.relaxation / MASS)
+    for i in range(u32(block * BLOCK), u32(min((block + 1) * BLOCK, w.bodies.used[0]))):
+        vx = kept * v[VX, i] + (f32(1) - kept) * (v[WISH_X, i] + drift * v[FORCE_X, i])
+        vy = kept * v[VY, i] + (f32(1) - kept) * (v[WISH_Y, i] + drift * v[FORCE_Y, i])
+        if vx * vx + vy * vy > f32(w.top_speed**2):
+            scale = f32(w.top_speed) / math.sqrt(vx * vx + vy * vy)
             vx, vy = vx * scale, vy * scale
         new_vx, new_vy = vx, vy
-        vx, vy = v[VX, i] + F(p.blend) * (vx - v[VX, i]), v[VY, i] + F(p.blend) * (vy - v[VY, i])
+        vx, vy = (
+            v[VX, i] + f32(p.blend) * (vx - v[VX, i]),
+            v[VY, i] + f32(p.blend) * (vy - v[VY, i]),
+        )
         v[VX, i], v[VY, i] = new_vx, new_vy
         if v[CARE, i]:
             _move_with_care(w, i, vx, vy, time)
@@ -102,7 +118,7 @@ def _move(w: World, block: int, time: float) -> None:
             v[X, i] += vx * dt
             v[Y, i] += vy * dt
             if v[CLEARANCE, i] == np.inf:
-                v[TO_GO, i] -= max(vx * v[WAY_X, i] + vy * v[WAY_Y, i], F(0.3)) * dt
+                v[TO_GO, i] -= max(vx * v[WAY_X, i] + vy * v[WAY_Y, i], f32(0.3)) * dt
 
 
 @kernel
@@ -112,8 +128,10 @@ def advance(w: World, step: int, until: int) -> None:
     while step < until and b.used[0]:
         time, looking = step * w.step_s, step % w.steps_per_look == 0
         if looking:
+            if len(w.terrain.portals):
+                renew_images(w)
             sort_bodies(b)
-            for i in range(np.uint32(b.used[0])):
+            for i in range(u32(b.used[0])):
                 find_way(w, i, time)
         blocks = (b.used[0] + BLOCK - 1) // BLOCK
         for block in range(blocks):
@@ -131,6 +149,6 @@ def observe(w: World) -> None:
     v, people = w.bodies.values, w.people
     for i in range(w.bodies.used[0]):
         person = w.bodies.person[i]
-        if people.exit[person] < 0:
+        if people.exit[person] < 0 and not v[IMAGE, i]:
             people.x[person], people.y[person] = v[X, i], v[Y, i]
             people.to_go[person] = way_out(w.terrain, people.route[person], v[X, i], v[Y, i])[0]

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from ca_evac.arrays import Floats, Ints
+from ca_evac.arrays import Floats, Ints, f32, u32
 from ca_evac.engines.sfm.bench import OTHER, OWN, SUMS, at, load_others, load_own
 from ca_evac.engines.sfm.parameters import Parameters
 from ca_evac.engines.sfm.state import (
@@ -20,7 +20,10 @@ from ca_evac.engines.sfm.state import (
     GAP,
     GIVING_WAY,
     IDLE,
+    IMAGE,
+    LANDING,
     PACE,
+    PORTAL,
     RADIUS,
     STREAM,
     TO_GO,
@@ -35,43 +38,68 @@ from ca_evac.engines.sfm.state import (
     X,
     Y,
 )
-from ca_evac.engines.sfm.terrain import in_sight, pixel, way_out
+from ca_evac.engines.sfm.terrain import in_sight, nearest_wall, pixel, way_out
 from ca_evac.jit import rule
 from ca_evac.plan.lattice import CELL_M
+from ca_evac.routing.gradients import DOWN, UP
 
-F = np.float32
 # Headings to choose from: straight on, then to the right before the left.
 _TURNS = (0, -0.5, 0.5, -1.15, 1.15)
-_COS = tuple(F(math.cos(turn)) for turn in _TURNS)
-_SIN = tuple(F(math.sin(turn)) for turn in _TURNS)
-_WORTH = tuple(F(math.sqrt(cos)) for cos in _COS)  # above the gain: it also leads round the queue
+_COS = tuple(f32(math.cos(turn)) for turn in _TURNS)
+_SIN = tuple(f32(math.sin(turn)) for turn in _TURNS)
+_WORTH = tuple(f32(math.sqrt(cos)) for cos in _COS)  # above the gain: it also leads round the queue
 _TRAIL, _RELATION = SUMS + 5, SUMS + 6  # rows of the bench, after one for each heading
 _USUAL_SPEED = 1.34
 _SPURT = 0.6  # m/s: the most that a pace is raised by at one look
 _GROWTH = 0.05  # m/s at which bodies that start too close together reach their size
 _SWERVE_M = 0.65  # of free floor that a swerve needs
 _SIDESTEP = 0.4  # m/s at which one can always step off a trail
+_WIDE_TURN = 0.9  # the part of the way towards a near wall that a crowd leaves out
+_CORNER_M = 2.0
 _KEEP_RIGHT_M = 0.1
+
+
+@rule
+def _turn_wide(w: World, i: int) -> None:
+    """In a crowd, people keep their distance from a corner rather than all cutting it."""
+    v = w.bodies.values
+    _, nx, ny = nearest_wall(w.terrain, v[X, i], v[Y, i])
+    inward = _WIDE_TURN * min(v[WAY_X, i] * nx + v[WAY_Y, i] * ny, 0)
+    ex, ey = v[WAY_X, i] - inward * nx, v[WAY_Y, i] - inward * ny
+    size = max(math.sqrt(ex * ex + ey * ey), 1e-6)
+    v[WAY_X, i], v[WAY_Y, i] = ex / size, ey / size
 
 
 @rule
 def find_way(w: World, i: int, time: float) -> None:
     """Where the route leads from here, and the pace if nobody were in the way."""
     v, t, person = w.bodies.values, w.terrain, w.bodies.person[i]
-    route, free = w.people.route[person], w.people.speed[person]
-    v[STREAM, i], v[CLEARANCE, i], v[CARE, i] = route, np.inf, False
+    p, route, free = w.parameters, w.people.route[person], w.people.speed[person]
+    v[CLEARANCE, i], v[CARE, i], v[GAP, i] = np.inf, False, p.time_gap * p.funnel_gap
     v[RADIUS, i] = min(w.radius[person], 0.18 + _GROWTH * time)
-    v[VIGOUR, i] = min(free / _USUAL_SPEED, 1) if w.parameters.time_gap else 1
-    v[GAP, i] = w.parameters.time_gap * w.parameters.funnel_gap
+    v[VIGOUR, i] = min(free / _USUAL_SPEED, 1) if p.time_gap else 1
+    if v[IMAGE, i]:
+        return
+    v[STREAM, i] = route
     if w.people.exit[person] < 0:
-        here = pixel(t, v[X, i], v[Y, i])
-        if not t.funnel[int(v[Y, i] / CELL_M), int(v[X, i] / CELL_M)]:
-            v[GAP, i] = w.parameters.time_gap
-        v[CLEARANCE, i] = t.clearance[here]
-        v[CARE, i] = min(t.clearance[here] - 0.3, t.to_any_exit[here] - 0.5) < w.stride_m
+        here, square = pixel(t, v[X, i], v[Y, i]), (int(v[Y, i] / CELL_M), int(v[X, i] / CELL_M))
+        v[CLEARANCE, i], v[PORTAL, i] = t.clearance[here], t.portal_near[square]
+        edge = min(t.clearance[here] - 0.3, t.to_any_exit[here] - 0.5)
+        v[CARE, i] = (edge < w.stride_m) | (v[PORTAL, i] >= 0)
         v[TO_GO, i], v[WAY_X, i], v[WAY_Y, i] = way_out(t, route, v[X, i], v[Y, i])
+        v[GAP, i] = p.time_gap * (1.0, p.funnel_gap, p.landing_gap)[t.setting[square]]
+        if len(t.flights):
+            v[CARE, i] = True  # a flight may be no part of their route
+            if t.flight_at[here] >= 0:
+                down_x, down_y, run = t.flights[t.flight_at[here]]
+                gait = DOWN if down_x * v[WAY_X, i] + down_y * v[WAY_Y, i] >= 0 else UP
+                free *= w.people.gait[person, gait] * run
+                v[GAP, i] = p.time_gap * p.stair_gap
+        held_up = v[PACE, i] < 0.85 * free or t.setting[square] == LANDING
+        if p.time_gap and v[CLEARANCE, i] < _CORNER_M and held_up:
+            _turn_wide(w, i)
         if w.people.start_time[person] > time or v[TO_GO, i] == np.inf:
-            v[STREAM, i], free = IDLE, F(0)
+            v[STREAM, i], free = IDLE, f32(0)
     speed = math.sqrt(v[VX, i] * v[VX, i] + v[VY, i] * v[VY, i])
     limited = w.parameters.time_gap > 0 and (time > 0 or free > 2)
     v[PACE, i] = min(free, max(v[PACE, i], speed) + _SPURT * max(free / 2, 1)) if limited else free
@@ -84,35 +112,41 @@ def _relation(bench: Floats, i: int, dx: float, dy: float) -> int:
     mine, theirs = bench[at(OWN + STREAM, i)], bench[at(OTHER + STREAM, i)]
     lead = bench[at(OWN + TO_GO, i)] - bench[at(OTHER + TO_GO, i)]
     lead = lead if mine == theirs else dx * (ex + fx) + dy * (ey + fy)
-    opposed = (min(mine, theirs) == F(IDLE)) | (ex * fx + ey * fy < F(-0.3))
+    opposed = (min(mine, theirs) == f32(IDLE)) | (ex * fx + ey * fy < f32(-0.3))
     return GIVING_WAY if opposed & (mine != theirs) else AHEAD if lead > 0 else BEHIND
 
 
 @rule
 def _follow(p: Parameters, bench: Floats, relations: Ints) -> None:
     """Lower each body's pace on each heading to what keeps the time gap to one neighbour."""
-    headroom, creep = F(p.headroom), F(p.creep)
-    per_lane, relief, never = F(1 / p.lane**2), F(p.relief), F(1e3)
+    headroom, creep = f32(p.headroom - 2 * p.radius), f32(p.creep)
+    per_lane, relief, never = f32(1 / p.lane**2), f32(p.relief), f32(1e3)
     for i in range(BLOCK):
         dx = bench[at(OTHER + X, i)] - bench[at(OWN + X, i)]
         dy = bench[at(OTHER + Y, i)] - bench[at(OWN + Y, i)]
         relation = _relation(bench, i, dx, dy)
-        bench[at(_RELATION, i)] = F(np.int32(relation))
+        bench[at(_RELATION, i)] = f32(np.int32(relation))
         passing = relation == GIVING_WAY
-        pace = (math.sqrt(dx * dx + dy * dy) - headroom) / bench[at(OWN + GAP, i)]
-        pace = max(pace, creep if passing else F(0))
+        bodies = bench[at(OWN + RADIUS, i)] + bench[at(OTHER + RADIUS, i)]
+        pace = (math.sqrt(dx * dx + dy * dy) - bodies - headroom) / bench[at(OWN + GAP, i)]
+        pace = max(pace, creep if passing else f32(0))
         pace = never if relation == BEHIND else pace
 
         # Nobody gains on the one whose trail they are on, whichever way they turn.
-        ux = bench[at(OTHER + VX, i)] + F(0.1) * bench[at(OTHER + WAY_X, i)]
-        uy = bench[at(OTHER + VY, i)] + F(0.1) * bench[at(OTHER + WAY_Y, i)]
-        aside = (dx * uy - dy * ux) * (dx * uy - dy * ux) * per_lane / (ux * ux + uy * uy + F(1e-9))
+        ux = bench[at(OTHER + VX, i)] + f32(0.1) * bench[at(OTHER + WAY_X, i)]
+        uy = bench[at(OTHER + VY, i)] + f32(0.1) * bench[at(OTHER + WAY_Y, i)]
+        aside = (
+            (dx * uy - dy * ux) * (dx * uy - dy * ux) * per_lane / (ux * ux + uy * uy + f32(1e-9))
+        )
         on_trail = (dx * ux + dy * uy > 0) & (aside < 1) & (relation == AHEAD)
         allowed = pace + relief * aside * aside if on_trail else never
         bench[at(_TRAIL, i)] = min(bench[at(_TRAIL, i)], allowed)
 
         ex, ey = bench[at(OWN + WAY_X, i)], bench[at(OWN + WAY_Y, i)]
-        ahead, left = dx * ex + dy * ey, dy * ex - dx * ey + (F(_KEEP_RIGHT_M) if passing else F(0))
+        ahead, left = (
+            dx * ex + dy * ey,
+            dy * ex - dx * ey + (f32(_KEEP_RIGHT_M) if passing else f32(0)),
+        )
         for k in range(5):
             aside = (
                 (left * _COS[k] - ahead * _SIN[k]) * (left * _COS[k] - ahead * _SIN[k]) * per_lane
@@ -136,7 +170,7 @@ def _choose_heading(w: World, i: int, column: int, bench: Floats) -> None:
             hx, hy = ex * _COS[k] - ey * _SIN[k], ey * _COS[k] + ex * _SIN[k]
             gain *= in_sight(w.terrain, v[X, i], v[Y, i], _SWERVE_M * hx, _SWERVE_M * hy, clear)
         chosen, best = k if gain > best else chosen, max(gain, best)
-    off_trail = bench[at(_TRAIL, column)] / _COS[chosen] + F(_SIDESTEP) * abs(_SIN[chosen])
+    off_trail = bench[at(_TRAIL, column)] / _COS[chosen] + f32(_SIDESTEP) * abs(_SIN[chosen])
     v[PACE, i] = pace = min(bench[at(SUMS + chosen, column)], off_trail)
     v[WISH_X, i] = pace * (ex * _COS[chosen] - ey * _SIN[chosen])
     v[WISH_Y, i] = pace * (ey * _COS[chosen] + ex * _SIN[chosen])
@@ -154,4 +188,4 @@ def make_wishes(w: World, block: int, bench: Floats) -> None:
         load_others(b, block, rank, STREAM + 1, bench)
         _follow(w.parameters, bench, b.relation[block, rank])
     for column in range(min(BLOCK, b.used[0] - block * BLOCK)):
-        _choose_heading(w, np.uint32(block * BLOCK + column), column, bench)
+        _choose_heading(w, u32(block * BLOCK + column), column, bench)
