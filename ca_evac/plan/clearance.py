@@ -82,6 +82,10 @@ def _measure(roles: Ints, pixel: float, x0: float, y0: float, pitch: float, wall
                 if not inside or roles[r + dr, c + dc] == WALL:
                     x, y = x0 + (c + 0.5 + dc / 2) * pixel, y0 + (r + 0.5 + dr / 2) * pixel
                     _seed(walls, x, y, pitch)
+                    for way in (-1, 1):  # where a face ends at an exit, its corner is the jamb
+                        r2, c2 = r + dr + way * dc, c + dc + way * dr
+                        if 0 <= r2 < ink_rows and 0 <= c2 < ink_columns and roles[r2, c2] == EXIT:
+                            _seed(walls, x + way * dr * pixel / 2, y + way * dc * pixel / 2, pitch)
 
     rows, columns = walls.x.shape
     for step in range(2 * rows):

@@ -1,7 +1,6 @@
 import re
 from dataclasses import replace
 
-import numba
 import numpy as np
 import pytest
 
@@ -26,7 +25,7 @@ def test_the_forces_are_helbings(overlap):
 
 
 def test_the_pair_forces_are_vector_instructions():
-    compiled = numba.jit(**forces._pair_forces.targetoptions)(forces._pair_forces.py_func)
+    compiled = forces._pair_forces._for_python
     compiled(CALIBRATIONS["design"], 0.1, np.zeros(SIZE, np.float32))
     assert re.search(r"llvm\.sqrt\.v\d+f32", compiled.inspect_llvm(compiled.signatures[0]))
 

@@ -48,9 +48,9 @@ _WALKING = Parameters(
 )
 
 CALIBRATIONS = {
-    "design": _WALKING._replace(time_gap=0.73, funnel_gap=0.95, lane=0.93, from_behind=0.47),
+    "design": _WALKING._replace(time_gap=0.65, funnel_gap=0.85, lane=1.1, from_behind=0.47),
     "lab": _WALKING._replace(
-        time_gap=0.62, funnel_gap=0.56, lane=0.61, from_behind=0.56, headroom=0.4
+        time_gap=0.63, funnel_gap=0.43, lane=0.61, from_behind=0.56, headroom=0.42
     ),
     "paper": Parameters(),
 }
