@@ -24,9 +24,7 @@ class Document:
         self.history, self.position, self.saved = [scenario], 0, scenario
         self.uploaded, self.folder = uploaded, Path.cwd()
         self.ours: dict[Path, bytes] = {}  # as they were opened or last saved
-        self.name = _unused(
-            self.folder / f"{(file or floors_of(scenario)[0].picture).stem}.toml"
-        ).name
+        self.name = _unused(self.folder / f"{(file or scenario.picture).stem}.toml").name
         if file and not _is_bundled(file) and os.access((file := file.resolve()).parent, os.W_OK):
             self.folder, self.ours[file] = file.parent, file.read_bytes()
             has_comments = re.search(rb"(^|\s)#", self.ours[file])  # which saving would drop

@@ -8,9 +8,9 @@ from pydantic import BaseModel, NonNegativeInt
 
 from ca_evac.editor.floors import floors_of, with_floor
 from ca_evac.errors import InputError
-from ca_evac.scenario import Floor, Scenario
+from ca_evac.scenario import Scenario
 
-ShapeKey = Literal["starts", "openings", "walls", "obstacles", "exit_at", "exits"]
+ShapeKey = Literal["starts", "flights", "openings", "walls", "obstacles", "exit_at", "exits"]
 FloorKey = Literal["scale", "ruler", "drawing_scale", "page", "invert", "clean", "colors"]
 CrowdKey = Literal["people", "density", "pre_movement", "calibration", "ignore_cut_off"]
 
@@ -94,7 +94,6 @@ def _tidy(shape: dict[str, Any]) -> dict[str, Any]:
 
 def _new_exit_name(scenario: Scenario) -> str:
     """A, B, ...: unlike E1, E2, ..., they stay with their exits when another is deleted."""
-    floors: list[Floor] = floors_of(scenario)
-    taken = {exit_.name for floor in floors for exit_ in floor.exits}
+    taken = {exit_.name for floor in floors_of(scenario) for exit_ in floor.exits}
     names = ("".join(name) for n in count(1) for name in product(ascii_uppercase, repeat=n))
     return next(name for name in names if name not in taken)

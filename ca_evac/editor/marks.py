@@ -12,7 +12,7 @@ from ca_evac.editor.floors import floors_of
 from ca_evac.editor.originals import frame_of, original
 from ca_evac.output.figures.maps import LEVEL_COLOURS, stepped
 from ca_evac.output.figures.plan import cells_image, image_as_read, key_as_read
-from ca_evac.output.replay.encoding import data_url, level_key, sheet_view
+from ca_evac.output.replay.encoding import data_url, level_key, sheet_view, stair_ends
 from ca_evac.plan import Exit, Plan, Sheet
 from ca_evac.plan.ink import in_metres, strip
 from ca_evac.plan.picture import Frame
@@ -24,7 +24,7 @@ _SAME_EXIT_M = 0.6
 _MOST_COLOURS = 6
 
 
-def of_floor(floor: Floor) -> dict[str, Any]:
+def of_floor(name: str, floor: Floor) -> dict[str, Any]:
     """What is known of a floor before it is read."""
     picture, frame = original(floor).picture, frame_of(floor)
     items = [_item("ruler", 0, floor.ruler.model_dump())] if floor.ruler else []
@@ -34,7 +34,7 @@ def of_floor(floor: Floor) -> dict[str, Any]:
             if shape.keys() & PLACES and (frame or shape.get("units") != "m"):
                 items.append(_item(key, index, _in_pixels(shape, frame)))
     return {
-        "name": floor.picture.stem,
+        "name": name,
         "picture": f"{picture.sha256[:16]}-{floor.page or 1}",
         "columns": picture.columns,
         "rows": picture.rows,
@@ -109,6 +109,11 @@ def _as_read(plan: Plan, sheet: Sheet, floor: Floor) -> dict[str, Any]:
             for e in exits
         ],
         "items": [item for exit_ in exits if (item := _painted(exit_, sheet, floor))],
+        "stairs": [
+            {"name": name, "at": _on_picture(sheet, at)}
+            for name, at in stair_ends(plan)
+            if plan.sheet_at(at) is sheet
+        ],
         "gaps": [_on_picture(sheet, ends) for ends in gaps],
         "colours": [unused.colour for unused in sheet.drawing.unused_colours[:_MOST_COLOURS]],
     }
@@ -127,7 +132,8 @@ def _painted(exit_: Exit, sheet: Sheet, floor: Floor) -> dict[str, Any] | None:
     for k, entry in enumerate(floor.exits):
         at = entry.at and strip(in_metres(entry.at * 2, entry.units, frame), 0.01)
         if not entry.line and (
-            entry.name == exit_.name or (not entry.name and doorway.intersects(at))
+            exit_.name in (entry.name, f"{sheet.name} {entry.name}")
+            or (not entry.name and doorway.intersects(at))
         ):
             index = k
     line = _on_picture(sheet, exit_.line)

@@ -14,7 +14,6 @@ from fastapi.concurrency import run_in_threadpool
 from ca_evac.editor import edits, marks
 from ca_evac.editor.answers import in_page_words
 from ca_evac.editor.document import Document
-from ca_evac.editor.floors import floors_of
 from ca_evac.editor.originals import original
 from ca_evac.editor.session import Session
 from ca_evac.errors import InputError
@@ -68,7 +67,7 @@ def bundled_maps() -> list[Json]:
 
 @api.get("/examples/{name}")
 def bundled_picture(name: str) -> Response:
-    return Response(original(floors_of(load(_bundled(name)))[0]).png, media_type="image/png")
+    return Response(original(load(_bundled(name))).png, media_type="image/png")
 
 
 @api.post("/example")

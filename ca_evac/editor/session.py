@@ -96,7 +96,7 @@ class Session:
             "folder": str(document.folder),
             "saveAs": document.name,
             "settings": scenario.model_dump(mode="json", include=set(get_args(CrowdKey))),
-            "floors": [marks.of_floor(floor) for floor in floors_of(scenario)],
+            "floors": [marks.of_floor(*named) for named in scenario.storeys.items()],
         }
 
     def _open_document(self) -> Document:

@@ -9,7 +9,7 @@ from ca_evac.editor.document import Document
 from ca_evac.editor.server import serving
 from ca_evac.editor.session import Session
 from ca_evac.scenario import load
-from ca_evac.scenario.sketch import room
+from ca_evac.scenario.sketch import Sketch, room
 
 PATIENCE_S = 180  # the first test may have to compile both engines
 
@@ -61,6 +61,21 @@ def editor(tmp_path, monkeypatch):
 def small(draw):
     """An 8 x 5 m room in 200 x 144 pixels, with a painted exit about pixel (100, 122)."""
     return draw(room(8, 5, 1), wall_m=0.2) | {"people": 40, "runs": 12}
+
+
+@pytest.fixture
+def two_floors(small, draw):
+    """The small room, and one above it without an exit."""
+    upper = draw(Sketch(((0, 0, 8, 5),)), wall_m=0.2)
+    ends = (
+        {"floor": "Upper", "line": (150, 18, 174, 18)},
+        {"floor": "Ground", "line": (150, 18, 174, 18)},
+    )
+    return small | {
+        "floors": [{"name": "Upper", "picture": upper["source"], "scale": upper["scale"]}],
+        "stairs": [{"name": "North", "top": ends[0], "bottom": ends[1]}],
+        "runs": 2,
+    }
 
 
 @pytest.fixture(scope="module")

@@ -135,6 +135,7 @@ def test_each_kind_of_shape_is_drawn_moved_and_deleted(page, editor, small):
         ("Wall", "walls", "line", (60, 50, 120, 50), (90, 50)),
         ("Pillar", "obstacles", "circle", (60, 60, 70, 60), (60, 60)),
         ("Start area", "starts", "rect", (40, 30, 150, 90), (90, 70)),
+        ("Stairs", "flights", "rect", (60, 30, 90, 90), (70, 50)),
     ):
         user.press(tool)
         [shape] = getattr(user.edit(user.drag, *drawn), key)
@@ -158,6 +159,25 @@ def test_the_keys_alone_draw_move_delete_and_undo(page, editor, small):
     assert lower.line[1] > 74
     assert user.edit(key, "Delete").walls == ()
     assert user.edit(key, "Control+z").walls == (lower,)
+
+
+def test_another_floor_is_edited_and_watched(page, editor, two_floors):
+    editor.open(**two_floors)
+    user = User(page, editor)
+    page.get_by_label("Floor to edit").select_option(label="Upper")
+    user.press("Pillar")
+    scenario = user.edit(user.click, 60, 60)
+    assert (len(scenario.obstacles), len(scenario.floors[0].obstacles)) == (0, 1)
+    user.final_time()
+    user.press("Replay")
+    user.press("Pause")
+    page.get_by_label("Time", exact=True).fill("0")
+    counts = []
+    for name in ("Ground", "Upper", "Stair North"):
+        page.get_by_label("Floor", exact=True).select_option(label=name)
+        page.evaluate("new Promise(requestAnimationFrame)")
+        counts.append(int(re.search(r"(\d+) here", page.locator(".tally").inner_text())[1]))
+    assert sum(counts) == 40 and min(counts[:2]) > 10
 
 
 def test_a_cross_check_shows_progress_and_is_cancelled(page, editor, small):

@@ -5,13 +5,16 @@ import pytest
 from playwright.sync_api import expect
 
 import ca_evac
+from ca_evac.plan import Ground
 
-PLACES = """async (time) => {
+PLACES = """async (times) => {
     const { unpack } = await import("player/tracks.js");
     const data = JSON.parse(document.getElementById("replay-data").textContent);
     const tracks = await unpack(data.takes[0]);
-    tracks.seek(time);
-    return Array.from({ length: tracks.inside }, (_, i) => [tracks.x[i], tracks.y[i]]);
+    return times.flatMap((time) => {
+        tracks.seek(time);
+        return Array.from({ length: tracks.inside }, (_, i) => [tracks.x[i], tracks.y[i]]);
+    });
 }"""
 
 
@@ -41,7 +44,7 @@ def test_a_report_plays_its_typical_run(page, small, tmp_path):
     now = (paths.frame == 10 * time) & (run.exit_time[paths.person] > time)
     order = np.argsort(-run.exit_time[paths.person[now]])
     simulated = np.column_stack([paths.x[now], paths.y[now]])[order]
-    assert np.array(page.evaluate(PLACES, time)) == pytest.approx(simulated, abs=0.013)
+    assert np.array(page.evaluate(PLACES, [time])) == pytest.approx(simulated, abs=0.013)
 
     whole = canvas(page)
     page.get_by_label("Zoom in").click()
@@ -54,6 +57,14 @@ def test_a_report_plays_its_typical_run(page, small, tmp_path):
     page.get_by_role("button", name="Play").click()
     page.get_by_role("button", name="Pause").click()
     assert page.locator(".tally").inner_text().startswith("0 of 40 out")
+
+
+def test_nobody_is_drawn_on_the_way_between_sheets(page, two_floors, tmp_path):
+    result = ca_evac.run(**two_floors)
+    show(page, ca_evac.save(result, tmp_path / "out"))
+    x, y = np.transpose(page.evaluate(PLACES, np.arange(0.1, 40, 0.2).tolist()))
+    assert set(result.plan.sheets_at(x, y)) == {0, 1, 2}
+    assert np.isin(result.plan.ground[result.plan.pixel(x, y)], (Ground.SERVED, Ground.EXIT)).all()
 
 
 def test_a_comparison_plays_both_models_on_one_clock(page, small, tmp_path):

@@ -97,8 +97,15 @@ def test_a_bad_edit_is_explained_and_changes_nothing(editor, small):
     assert editor.session.document.history == [ca_evac.load(**small)]
 
 
-def test_saving_keeps_what_the_editor_does_not_show(editor, small):
-    path = scenario_file(small, model="sfm", seed=7, walls=[{"line": (2, 2, 3, 2), "units": "m"}])
+def test_saving_keeps_what_the_editor_does_not_show(editor, two_floors):
+    walls, areas = (
+        [{"line": (2, 2, 3, 2), "units": "m"}],
+        [{"name": "Bar", "rect": (20, 20, 60, 60)}],
+    )
+    groups = [{"name": "Staff", "people": 5}]
+    path = scenario_file(
+        two_floors, model="sfm", people=None, walls=walls, areas=areas, groups=groups
+    )
     before = ca_evac.load(path)
     editor.open(path)
     editor.edit("shape", **PILLAR)

@@ -20,13 +20,13 @@ def crowd(left, right, bottom, top):
 
 
 def test_an_even_crowd_has_its_density_in_the_open_and_in_corners(draw):
-    plan = read_plan(ca_evac.load(**draw(room(10, 10, 1))).floor)
+    plan = read_plan(ca_evac.load(**draw(room(10, 10, 1))).building)
     assert local_density(plan, *crowd(1, 11, 1.2, 11.2)) == pytest.approx(4, rel=0.15)
 
 
 def test_an_empty_room_behind_a_wall_does_not_thin_a_corridor(draw):
     floor = ((0, 0, 12, 1.5), (0, 1.7, 12, 6), (11, 1.5, 12, 1.7))
-    plan = read_plan(ca_evac.load(**draw(Sketch(floor, ((-0.2, 0, 0, 1.5),)))).floor)
+    plan = read_plan(ca_evac.load(**draw(Sketch(floor, ((-0.2, 0, 0, 1.5),)))).building)
     x, y = crowd(1.2, 13.2, 1, 2.5)
     assert local_density(plan, x, y)[x < 9] == pytest.approx(4, rel=0.15)
 

@@ -50,7 +50,8 @@ function tick(label, checked, set) {
 }
 
 export function crowdFields(settings, set) {
-  const wait = settings.pre_movement, waits = typeof wait === "number" ? { ...PRE_MOVEMENT, [wait]: `${wait} s` } : PRE_MOVEMENT;
+  const given = settings.pre_movement ?? "", wait = typeof given === "object" ? "given" : given;
+  const waits = { [wait]: typeof wait === "number" ? `${wait} s` : "As given", ...PRE_MOVEMENT };
   return [
     field("People", settings.people, (value) => set("people", value), { type: "number", min: 1 }),
     field("or per m²", settings.density, (value) => set("density", value)),
@@ -91,6 +92,7 @@ export function itemFields(item, metresPerPixel, { change, remove }) {
     sized && field(shape.circle ? "Diameter, m" : key === "walls" ? "Length, m" : "Width, m", metres, resize,
       { type: "number", step: "any", min: 0.05, required: true }),
     key === "walls" && shape.line && field("Thickness, m", shape.thickness, set("thickness")),
+    key === "flights" && field("Slope, degrees", shape.slope, set("slope")),
     key === "hazards" && field("Starts at, s", shape.start, set("start")),
     key === "hazards" && field("Grows by, m/s", shape.growth, set("growth")),
     exit && tick("Shut", shape.closed, set("closed")),

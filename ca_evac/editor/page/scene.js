@@ -1,7 +1,7 @@
 // Painting the plan, what was drawn on it, and what is being drawn.
 
 import { number } from "../player/dom.js";
-import { paintExit, paintImage, paintLabel, paintLine, paintScaleBar } from "../player/paint.js";
+import { PURPLE, paintExit, paintImage, paintLabel, paintLine, paintScaleBar } from "../player/paint.js";
 import { centre, handles, outline, sizeOf, widened } from "./shapes.js";
 import { titleOf, toolOf } from "./tools.js";
 
@@ -19,6 +19,7 @@ export function paintScene(stage, { floor, picture, layer, marks, items, selecte
   for (const { line, name, widthM, closed } of marks.exits) {
     paintExit(stage, line, `${name}: ${closed ? "shut" : `${number(widthM, 2)} m`}`, closed);
   }
+  for (const { at, name } of marks.stairs) paintLabel(stage, name, stage.at(...at), PURPLE);
   for (const { at, label } of marks.pins) paintPin(stage, label, at);
   if (draft) paintItem(stage, draft, floor.scale);
   const held = draft ?? selected;

@@ -8,8 +8,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import shapely
 from PIL import Image
 
+from ca_evac.arrays import XY
 from ca_evac.output.figures.maps import LEVEL_COLOURS, level_labels
 from ca_evac.output.figures.plan import floor_image
 from ca_evac.output.figures.views import View, bounds
@@ -27,15 +29,7 @@ def encode(plan: Plan, recordings: Mapping[str, Recording]) -> dict[str, Any]:
     """Recordings of one plan by their titles, to be played side by side."""
     quantum = max(_QUANTUM_M, max(plan.size_m) / 65_000)
     return {
-        "sheets": [
-            {
-                "name": sheet.name,
-                "box": bounds(plan, sheet),
-                "image": data_url(floor_image(plan, sheet_view(plan, sheet))),
-            }
-            for sheet in plan.sheets
-        ],
-        "exits": [{"name": e.name, "line": e.line, "closed": e.closed} for e in plan.exits],
+        "sheets": [_sheet(plan, sheet) for sheet in plan.sheets],
         "keys": {"density": list(level_key().items())},
         "waitingColour": WAITING_COLOUR,
         "bodyM": BODY_M,
@@ -45,6 +39,15 @@ def encode(plan: Plan, recordings: Mapping[str, Recording]) -> dict[str, Any]:
 
 def level_key() -> dict[str, str]:
     return dict(zip(level_labels(), LEVEL_COLOURS, strict=True))
+
+
+def stair_ends(plan: Plan) -> list[tuple[str, XY]]:
+    """Where people leave a floor for a stair, each with a label."""
+    return [
+        (f"Stair {stair.name}" + ": shut" * stair.closed, at)
+        for stair in plan.stairs
+        for at in stair.ends
+    ]
 
 
 def sheet_view(plan: Plan, sheet: Sheet) -> View:
@@ -61,6 +64,28 @@ def data_url(image: Image.Image) -> str:
         file, "png", compress_level=2
     )
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def _sheet(plan: Plan, sheet: Sheet) -> dict[str, Any]:
+    def is_here(point: XY) -> bool:
+        return plan.sheet_at(point) is sheet
+
+    return {
+        "name": "Stair " * sheet.stair + sheet.name,
+        "box": bounds(plan, sheet),
+        "image": data_url(floor_image(plan, sheet_view(plan, sheet))),
+        "exits": [
+            {"name": e.name, "line": e.line, "shutFromS": 0 if e.closed else e.closes_at}
+            for e in plan.exits
+            if is_here(e.centre)
+        ],
+        "stairs": [{"name": name, "at": at} for name, at in stair_ends(plan) if is_here(at)],
+        "flights": [
+            shapely.get_coordinates(flight.outline).round(2).tolist()
+            for flight in plan.flights
+            if is_here(flight.outline.centroid.coords[0])
+        ],
+    }
 
 
 def _take(title: str, recording: Recording, quantum: float) -> dict[str, Any]:

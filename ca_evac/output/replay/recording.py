@@ -10,7 +10,6 @@ from ca_evac.analysis.crowding import FRUIN_WALKWAY
 from ca_evac.arrays import Floats, Ints
 from ca_evac.engines import FRAME_S, People, Run, Setup, simulate
 from ca_evac.engines.driver import JAM_S
-from ca_evac.output.figures.views import bounds
 from ca_evac.output.replay.density import local_density
 from ca_evac.plan import Plan
 
@@ -71,7 +70,6 @@ class _Camera:
     def __init__(self, plan: Plan, order: Ints, exit_s: Floats, period: int) -> None:
         self.plan, self.order, self.exit_s, self.period = plan, order, exit_s, period
         self.step_s = round(period * FRAME_S, 6)
-        self.boxes = [bounds(plan, sheet) for sheet in plan.sheets]
         self.frames: list[Frame] = []
         self.level = np.zeros(len(order), np.uint8)
 
@@ -83,7 +81,5 @@ class _Camera:
             inside = np.count_nonzero(self.exit_s > time)
             density = local_density(self.plan, x[:inside], y[:inside])
             self.level[:inside] = np.searchsorted(FRUIN_WALKWAY, density, "right")
-        sheet = np.zeros(len(who), np.int16)
-        for k, (left, bottom, right, top) in enumerate(self.boxes[1:], 1):
-            sheet[(x >= left) & (x <= right) & (y >= bottom) & (y <= top)] = k
+        sheet = self.plan.sheets_at(x, y)
         self.frames.append(Frame(x, y, sheet, self.level[: len(who)].copy()))

@@ -1,6 +1,6 @@
 // Drawing on the stage that `Viewport.begin` returns.
 
-export const INK = "#1f2933", GREEN = "#009e73", GREY = "#66717d";
+export const INK = "#1f2933", GREEN = "#009e73", GREY = "#66717d", PURPLE = "#a8508a";
 
 export function paintImage({ pen, at, scale }, image, [left, top, right, bottom]) {
   pen.drawImage(image, ...at(left, top), (right - left) * scale, (bottom - top) * scale);
@@ -12,6 +12,13 @@ export function paintLine({ pen, at }, [x1, y1, x2, y2], colour, width) {
   pen.moveTo(...at(x1, y1));
   pen.lineTo(...at(x2, y2));
   pen.stroke();
+}
+
+export function paintPolygon({ pen, at }, points, colour) {
+  pen.fillStyle = colour;
+  pen.beginPath();
+  for (const point of points) pen.lineTo(...at(...point));
+  pen.fill();
 }
 
 /** A label centred on a point of the canvas, and kept on it if that point is near. */

@@ -5,16 +5,17 @@ const RIM = "#55606b", PALE_RIM = "#b8860b";
 
 let sheet = null; // a canvas and its pixels, kept from frame to frame
 
-/** The people within a floor's box. Their y is up. `colours` begins with that of waiting. */
+/** Paints and counts the people in a floor's box. Their y is up. `colours` begins with that of waiting. */
 export function paintPeople(stage, tracks, box, colours, bodyM) {
   const { scale, x0, y0, width, height } = stage;
   const radius = Math.max(bodyM * scale, 1.4), places = colours.map(() => []);
-  const left = Math.max(x0 + box[0] * scale, -radius), right = Math.min(x0 + box[2] * scale, width + radius);
-  const top = Math.max(y0 + box[1] * scale, -radius), bottom = Math.min(y0 + box[3] * scale, height + radius);
-  let seen = 0;
+  const [left, top] = stage.at(box[0], box[1]), [right, bottom] = stage.at(box[2], box[3]);
+  let here = 0, seen = 0;
   for (let i = 0; i < tracks.inside; i++) {
     const x = x0 + tracks.x[i] * scale, y = y0 - tracks.y[i] * scale;
     if (x < left || x > right || y < top || y > bottom) continue;
+    here++;
+    if (x < -radius || x > width + radius || y < -radius || y > height + radius) continue;
     places[tracks.shade[i] + 1].push(x, y);
     seen++;
   }
@@ -24,6 +25,7 @@ export function paintPeople(stage, tracks, box, colours, bodyM) {
     return [[list, pale ? PALE_RIM : RIM, radius + 0.35], [list, colours[shade], radius - 0.45]];
   });
   (seen > MOST_SMOOTH ? stamp : fill)(stage, layers);
+  return here;
 }
 
 function fill({ pen }, layers) {

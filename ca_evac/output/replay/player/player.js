@@ -1,7 +1,7 @@
 // Plays one or more recorded runs of a plan, side by side on one clock.
 
 import { button, element, loadImage, number, swatches } from "./dom.js";
-import { paintExit, paintImage, paintScaleBar } from "./paint.js";
+import { PURPLE, paintExit, paintImage, paintLabel, paintPolygon, paintScaleBar } from "./paint.js";
 import { paintPeople } from "./people.js";
 import { unpack } from "./tracks.js";
 import { Viewport, arrow } from "./viewport.js";
@@ -9,6 +9,8 @@ import { Viewport, arrow } from "./viewport.js";
 const SPEEDS = [0.5, 1, 2, 5, 10, 20, 50, 100];
 const WATCH_S = 40; // the first speed gets through a run in at most about this time
 const MOST_NAMED_EXITS = 24;
+
+const flipped = ([x, y]) => [x, -y]; // the plan has y up
 
 export class Player {
   time = 0;
@@ -125,18 +127,20 @@ export class Player {
   }
 
   #paintPane({ tracks, canvas, tally }) {
-    const stage = this.view.begin(canvas), { box } = this.view, { exits, bodyM } = this.data;
+    const stage = this.view.begin(canvas), { box } = this.view, { exits, stairs, flights } = this.data.sheets[this.floor.value];
     tracks.seek(this.time);
     paintImage(stage, this.images[this.floor.value], box);
-    const here = exits.filter(({ line: [[x, y]] }) => x >= box[0] - 0.1 && x <= box[2] + 0.1 && -y >= box[1] - 0.1 && -y <= box[3] + 0.1);
-    for (const { line: [[x1, y1], [x2, y2]], name, closed } of here) {
-      paintExit(stage, [x1, -y1, x2, -y2], here.length <= MOST_NAMED_EXITS && name, closed);
+    for (const points of flights) paintPolygon(stage, points.map(flipped), `${PURPLE}30`);
+    for (const { line, name, shutFromS } of exits) {
+      const shut = this.time >= (shutFromS ?? Infinity);
+      paintExit(stage, line.flatMap(flipped), exits.length <= MOST_NAMED_EXITS && (shut ? `${name}: shut` : name), shut);
     }
-    paintPeople(stage, tracks, box, this.colours, bodyM);
+    const here = paintPeople(stage, tracks, box, this.colours, this.data.bodyM);
+    for (const { name, at } of stairs) paintLabel(stage, name, stage.at(...flipped(at)), PURPLE);
     paintScaleBar(stage, 1);
     const stuck = this.time >= tracks.endS && tracks.inside;
     tally.classList.toggle("stuck", Boolean(stuck));
-    tally.textContent = `${number(tracks.people - tracks.inside)} of ${number(tracks.people)} out · ` + (stuck
+    tally.textContent = `${number(tracks.people - tracks.inside)} of ${number(tracks.people)} out · ${this.floor.hidden ? "" : `${number(here)} here · `}` + (stuck
       ? `${number(tracks.inside)} still inside: ${tracks.ending}`
       : `${number(tracks.waiting)} waiting · worst level of service ${tracks.level}`);
   }
