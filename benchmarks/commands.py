@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import mkdtemp
 
 import ca_evac
-from benchmarks import studies
+from benchmarks import editor, studies
 from benchmarks.peers import jupedsim_seconds
 from benchmarks.plans import Settings, hall
 from benchmarks.table import Given, Row, benchmark
@@ -72,3 +72,11 @@ def study(_: Given) -> Iterator[Row]:
     work = "100 obstacles x 100 CA runs of 200 people, whole process"
     yield Row(f"{work}, two cores", two, "s", "five JuPedSim runs", five, at_most=1)
     yield Row(f"{work}, one core", one, "s", "two cores", two, at_least=1.8)
+
+
+@benchmark
+def edit(_: Given) -> Iterator[Row]:
+    """From an edit in the editor to the first refreshed answer."""
+    ours, theirs = editor.first_answer_seconds(), jupedsim_seconds(1, source="conference")
+    work = "Editor, conference hall, from an edit to an answer"
+    yield Row(work, ours, "s", "JuPedSim, 1 s of that crowd", theirs, at_most=1)
