@@ -149,7 +149,7 @@ def _follow(
             arc[3], arc[4], arc[5] = start, end, widths / count
             wide = end - start >= 2 * _SWEEPS[0]
             solid = count * step >= (0.7 if wide else 0.85) * (end - start)
-            dashed = wide and radius >= _MIN_DASHED_PX
+            dashed = wide and radius >= _MIN_DASHED_PX and scatter / count <= 0.45**2
             return (
                 (solid or dashed)
                 and smallest <= radius <= largest

@@ -121,15 +121,15 @@ def _spans(probe: NDArray, depths: NDArray) -> NDArray:
 def _jamb(side: Mask, clear_of_door: Mask, depths: NDArray) -> _Jamb | None:
     """The wall beside an opening, from probes across it at growing distances."""
     spans, reach = _spans(side.max(0), depths), depths[-1]
-    if not spans.size:
-        return None
     distance = np.maximum(np.maximum(spans[:, 0], -spans[:, 1]), 0)
-    back, front = spans[distance.argmin()]
-    beyond = side[clear_of_door][:, (depths >= back) & (depths <= front)]
-    if distance.min() > reach or not (beyond.any() or front - back > 1.5 * reach):
-        return None
-    extents = [np.ptp(np.flatnonzero(probe)) + 1 for probe in beyond if probe.any()]
-    return _Jamb(back, front, STEP * float(np.median(extents)) if extents else 0)
+    for back, front in spans[distance.argsort()[: np.sum(distance <= reach)]]:
+        beyond = side[clear_of_door][:, (depths >= back) & (depths <= front)]
+        extents = [np.ptp(np.flatnonzero(probe)) + 1 for probe in beyond if probe.any()]
+        if len(extents) >= min(3, len(beyond)) > 0:
+            return _Jamb(back, front, STEP * float(np.median(extents)))
+        if front - back > 1.5 * reach:  # a thin wall at right angles
+            return _Jamb(back, front, 0)
+    return None
 
 
 def _sill_lines(

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ca_evac.plan.picture.masks import Levels, Mask, patches, peeled, shrink, spread
+from ca_evac.plan.picture.masks import Levels, Mask, past_halfway, patches, peeled, shrink, spread
 from ca_evac.plan.picture.paint import Painted
 from ca_evac.plan.picture.reducing import COLOURED, Samples, chroma
 
@@ -34,9 +34,10 @@ def find_ink(samples: Samples, painted: Painted, paper: int, pixel_m: float) -> 
     beside_solid = spread(solid, 1)
     weak = (lowest <= dark) | _light_lines(samples, painted, tone, lowest, beside_solid, pixel_m)
     # A pixel that ink covers less than half is a soft edge. It goes, unless a line needs it.
-    halfway = spread(tone, _SOFT_EDGE_PX) // 2 + shrink(tone, _SOFT_EDGE_PX) // 2 + 1
     ink = solid | weak
-    return peeled(ink, ink & (tone > halfway) & ~_troughs(tone), tone)
+    low, high = shrink(tone, _SOFT_EDGE_PX), spread(tone, _SOFT_EDGE_PX)
+    soft = past_halfway(ink & (high - low >= FAINT), tone, low, high)
+    return peeled(ink, soft & ~_troughs(tone), tone)
 
 
 def _troughs(tone: Levels) -> Mask:

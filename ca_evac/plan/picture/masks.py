@@ -76,6 +76,20 @@ def patches(mask: Mask, min_span: float = 0, margin: int = 0) -> Iterator[tuple[
             yield np.s_[top : top + patch.shape[0], left : left + patch.shape[1]], patch
 
 
+def past_halfway(mask: Mask, values: Levels, low: Levels | int, high: Levels) -> Mask:
+    """The pixels of `mask` whose value is nearer to `high` than to `low`.
+
+    A tie goes one way on rising edges and the other on falling ones, which keeps widths true.
+    """
+    halfway, band = high // 2 + low // 2, (high - low) // 16
+    past = mask & (values > halfway + band)
+    ties = mask & ~past & (values >= halfway - band) & (band > 0)
+    rows, columns = np.divmod(np.flatnonzero(ties), mask.shape[1])
+    after = values[np.minimum(rows + 1, len(mask) - 1), np.minimum(columns + 1, len(mask.T) - 1)]
+    past[rows, columns] = after > values[np.maximum(rows - 1, 0), np.maximum(columns - 1, 0)]
+    return past
+
+
 def peeled(mask: Mask, loose: Mask, lightness: Levels) -> Mask:
     """`mask` without its `loose` pixels, lightest first, unless that would cut it or hole it."""
     if not loose.any():

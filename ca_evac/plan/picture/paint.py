@@ -12,6 +12,7 @@ from ca_evac.plan.picture.masks import (
     Mask,
     bounds,
     holds_square,
+    past_halfway,
     patches,
     peeled,
     shrink,
@@ -52,7 +53,7 @@ def find_paint(samples: Samples, paints: list[Paint], pixel_m: float, invert: bo
         for box, patch in patches(tinted, min_span, margin=_SOFT_EDGE_PX):
             mean, striking = samples.mean[:, *box], samples.striking[:, *box]
             if not paint.is_grey:
-                patch = _without_soft_edge(patch, chroma(mean))
+                patch = _without_soft_edge(patch, mean)
             colour = typical(striking, patch)
             if _is_meant(paint, patch, colour, striking, pixel_m):
                 found.mask[box] |= patch
@@ -87,10 +88,13 @@ def _nearest_paints(colours: Levels, paints: list[Paint]) -> Levels:
     return chosen.reshape(colours.shape[1:])
 
 
-def _without_soft_edge(patch: Mask, strength: Levels) -> Mask:
+def _without_soft_edge(patch: Mask, colours: Levels) -> Mask:
     """Put the patch's edge where its colour has faded by half."""
-    faded = strength <= spread(strength * patch, _SOFT_EDGE_PX) // 2
-    if not (faded := faded & patch).any():
+    strength = chroma(colours)
+    # Resampling and JPEG overshoot beside an edge, so the strongest pixel nearby is too strong.
+    full = np.minimum(spread(strength * patch, _SOFT_EDGE_PX), chroma(typical(colours, patch)))
+    faded = patch & ~past_halfway(patch, strength, 0, full)
+    if not faded.any():
         return patch
     return patch & ~faded if holds_square(patch & ~faded, 2) else peeled(patch, faded, ~strength)
 

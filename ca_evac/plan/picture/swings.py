@@ -11,10 +11,11 @@ from ca_evac.plan.picture.arcs import INKED, Arc
 from ca_evac.plan.picture.masks import Mask
 from ca_evac.plan.picture.strokes import cover, inked, widths
 
-_LEAF_SKEW = math.radians(24)  # a quarter circle is often stretched to fit their opening
+_LEAF_SKEW = math.radians(19)  # a quarter circle is often stretched to fit their opening
 _THICKEST_LEAF_M = 0.12
 _OPEN_BY = (math.radians(38), math.radians(115))
 _OVERRUN = math.radians(15)  # a quarter circle seems to run on into the end of its wall
+_BENDS = np.radians(np.arange(-24, 25, 4))  # from the arc's tangent
 _MAX_CLUTTER = 0.3  # the share of ink within a swing, or alongside its arc
 
 
@@ -70,11 +71,12 @@ def _swing(arc: Arc, at_tip: float, at_latch: float, ink: Mask, pixel_m: float) 
         latch = hinge + (latch - hinge) * cmath.exp(1j * math.copysign(excess, open_by))
     widest = max(_THICKEST_LEAF_M / pixel_m, 2 * arc.stroke + 0.75)
     beyond = np.linspace(arc.stroke + 1.5, arc.stroke + 1.5 + 0.3 * arc.radius, 8)
-    tangent = 1j * onward * cmath.exp(1j * at_tip)
-    if inked(ink, tip + tangent * beyond).all():
-        thin = widths(ink, tip + tangent * beyond, 1j * tangent, widest) <= arc.stroke + 1
-        if thin.mean() > 0.7:
-            return None  # the rounded corner of a longer line
+    for heading in 1j * onward * np.exp(1j * (at_tip + _BENDS)):
+        onwards = tip + heading * beyond
+        if inked(ink, onwards).all():
+            thin = widths(ink, onwards, 1j * heading, widest) <= arc.stroke + 1
+            if thin.mean() > 0.7:
+                return None  # the bend or rounded corner of a longer line
     along = tip + (hinge - tip) * np.linspace(0.15, 0.75, 10)
     thin = widths(ink, along, 1j * inward, widest) <= widest
     free = thin.mean() >= 0.6 and not inked(ink, tip - inward * beyond).all()

@@ -115,3 +115,12 @@ def test_an_entrance_with_a_painted_exit_is_open(tmp_path):
     drawing = sketch.read(tmp_path)
     assert np.any(drawing.roles == EXIT)
     assert sketch.joined(drawing, LOWER, -1 - 1j, radius=0.3)
+
+
+@pytest.mark.parametrize("scale", [0.02, 0.027, 0.04])
+def test_the_bends_of_a_truss_are_no_swings(tmp_path, scale):
+    sketch = Sketch(7 + 1j, scale=scale)
+    sketch.box(0j, 7.04 + 0.86j)
+    for x in 1.76 * np.arange(4):
+        sketch.line(x + 0.86j, x, x + 0.88 + 0.86j, x + 1.76)
+    assert not sketch.read(tmp_path).cleaned.any()
