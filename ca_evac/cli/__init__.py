@@ -3,6 +3,7 @@
 import gc
 import importlib
 import io
+import os
 import pkgutil
 import sys
 
@@ -34,6 +35,7 @@ for _name in (module.name for module in pkgutil.iter_modules(commands.__path__))
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only cost time
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -9,7 +9,8 @@ from ca_evac.jit import kernel, rule
 from ca_evac.plan.clearance import Walls
 from ca_evac.plan.parts import Gates
 
-WIDEST_M = 6.0
+WIDEST_M = 6.0  # of a passage
+_WIDEST_THROAT_M = 12.0
 _NARROWEST_M = 0.12
 _OPPOSITE = math.cos(math.radians(140))
 _THROAT = 1.25  # how much wider the way must get
@@ -23,6 +24,8 @@ def find_gates(walls: Walls, pitch: float) -> Gates:
     ends = ends[np.argsort(ends[:, 1] + ends[:, 3], kind="stable")]
     width = np.hypot(*(ends[:, 2:] - ends[:, :2]).T)
     throat = _throats(walls.clearance, ends, width, pitch)
+    wanted = throat | (width <= WIDEST_M + 2 * pitch)
+    ends, width, throat = ends[wanted], width[wanted], throat[wanted]
     order = np.argsort(width - _THROAT_BONUS_M * throat, kind="stable")
     kept = np.ones(len(ends), bool)
     _thin(walls.clearance, pitch, ends, width, order, kept)
@@ -40,7 +43,7 @@ def _chords(walls: Walls, pitch: float, ends: Floats) -> int:
     for r in range(rows - 1):
         for c in range(columns - 1):
             here = walls.clearance[r, c]
-            if not _NARROWEST_M / 2 <= here <= WIDEST_M / 2 + pitch:
+            if not _NARROWEST_M / 2 <= here <= _WIDEST_THROAT_M / 2 + pitch:
                 continue
             x, y, ax, ay = (c + 0.5) * pitch, (r + 0.5) * pitch, walls.x[r, c], walls.y[r, c]
             for r2, c2 in ((r, c + 1), (r + 1, c)):

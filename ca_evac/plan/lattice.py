@@ -154,7 +154,9 @@ def _pieces(
             for column in range(max(left, 0), min(left + side, columns)):
                 line |= int(walkable[row, column]) << (column - left)
             squares[r, c] |= np.uint64(line) << np.uint64(8 * v)
-    most = 4 * np.count_nonzero(squares) + 16
+    most = 16
+    for held in squares.flat:
+        most += 4 * (held != _NOTHING)
     square, bits, n = np.empty(most, np.int32), np.empty(most, np.uint64), 0
     for r in range(first.shape[0]):
         for c in range(first.shape[1]):

@@ -48,7 +48,7 @@ _WALKING = Parameters(
 )
 
 CALIBRATIONS = {
-    "design": _WALKING._replace(time_gap=0.65, funnel_gap=0.78, lane=1.1, from_behind=0.47),
+    "design": _WALKING._replace(time_gap=0.65, funnel_gap=0.8, lane=1.1, from_behind=0.47),
     "lab": _WALKING._replace(
         time_gap=0.63, funnel_gap=0.43, lane=0.61, from_behind=0.56, headroom=0.42
     ),
