@@ -17,6 +17,7 @@ from ca_evac.studies.compare import Comparison
 from ca_evac.studies.ensemble import Result
 from ca_evac.studies.layout import SLACK_M2
 
+_RUNS_FOR_P95 = 20
 # What the page calls the things that messages name as options.
 _CONTROLS = {
     r"give --ignore-cut-off": "tick “Leave cut-off floor empty”",
@@ -51,7 +52,7 @@ def figures(result: Result) -> dict[str, Any]:
     details = [f"mean of {runs}"]
     if time.mean_low is not None:
         details += [f"95%: {time.mean_low:,.1f} to {time.mean_high:,.1f} s"]
-    if time.p95_low is not None:
+    if len(result.runs) >= _RUNS_FOR_P95:
         details += [f"95th percentile {time.p95:,.1f} s"]
     return {"time": f"{time.mean:,.1f} s", "details": details}
 

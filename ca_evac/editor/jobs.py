@@ -12,7 +12,7 @@ from ca_evac.editor.floors import floors_of
 from ca_evac.editor.originals import READING, has_scale
 from ca_evac.engines import Run, Setup
 from ca_evac.errors import InputError
-from ca_evac.findings import RefusedError
+from ca_evac.findings import Finding, RefusedError
 from ca_evac.jit import on_compiling
 from ca_evac.scenario import Scenario
 from ca_evac.studies.compare import Comparison
@@ -44,9 +44,10 @@ class Job:
             self.view = view
             self.notify()
 
-    def stages(self, inspection: Inspection, early: bool = False) -> Iterator[Result]:
+    def stages(
+        self, setup: Setup, findings: tuple[Finding, ...], early: bool = False
+    ) -> Iterator[Result]:
         """The ensemble that `run` gives. With `early`, its first few runs come ahead of it."""
-        setup = set_up(inspection)
         total = run_count(setup)
         mapped, done = _mapped_runs(setup, total), dict[int, Outcome]()
         counts: Sequence[int] = (
@@ -66,7 +67,7 @@ class Job:
                 outcomes = [done[number] for number in range(count)]
                 crowding = Crowding.mean([each.crowding for each in outcomes if each.crowding])
                 runs, cpu_s = [each.run for each in outcomes], sum(each.cpu_s for each in outcomes)
-                yield Result(setup, inspection.findings, runs, cpu_s, crowding)
+                yield Result(setup, findings, runs, cpu_s, crowding)
 
     def _run(self) -> None:
         error = None
@@ -118,10 +119,15 @@ class Answering(Job):
         if not inspection.runnable:
             return None
         try:
-            for result in self.stages(inspection, early=True):
-                self._present(result)
+            setup = set_up(inspection)
         except RefusedError:
-            self.tell(needs="people")
+            return self.tell(needs="people")
+        for result in self.stages(setup, inspection.findings, early=True):
+            self._present(result)
+        cut_short = self.previous and len(self.previous.runs) < len(result.runs)
+        if self.previous and cut_short and self.previous.setup.people == setup.people:
+            [self.previous] = self.stages(self.previous.setup, self.previous.findings)
+            self._present(result)
 
     def _present(self, result: Result) -> None:
         self.result, runs, previous = result, len(result.runs), self.previous
@@ -149,7 +155,11 @@ class CrossCheck(Job):
 
     def work(self) -> None:
         forces = self.scenario.replace(model="sfm", attraction="walking")
-        [sfm] = self.stages(inspect(forces, self.plan))
-        [ca] = self.stages(inspect(self.scenario.replace(runs=len(sfm.runs)), self.plan))
-        self.comparison = Comparison(ca, sfm)
+        sfm = self._ensemble(forces)
+        self.comparison = Comparison(self._ensemble(self.scenario.replace(runs=len(sfm.runs))), sfm)
         self.tell(verdict=answers.verdict(self.comparison))
+
+    def _ensemble(self, scenario: Scenario) -> Result:
+        inspection = inspect(scenario, self.plan)
+        [result] = self.stages(set_up(inspection), inspection.findings)
+        return result

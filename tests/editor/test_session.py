@@ -47,6 +47,12 @@ def test_an_edit_stops_the_earlier_work(editor, small):
     assert old.cancel.is_set() and old.view["done"] < 100_000
 
 
+def test_a_previous_answer_that_was_cut_short_is_finished(editor, small):
+    editor.open(**small)
+    del editor.session.answering.result.runs[4:]
+    assert "over 12 runs" in editor.edit("shape", **PILLAR)["difference"]["text"]
+
+
 def test_cutting_floor_off_is_not_passed_off_as_a_gain(editor, small):
     editor.open(**small)
     work = editor.edit("shape", key="walls", shape={"line": [18, 60, 182, 60]})

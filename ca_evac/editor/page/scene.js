@@ -5,7 +5,7 @@ import { PURPLE, paintExit, paintImage, paintLabel, paintLine, paintScaleBar } f
 import { centre, handles, outline, sizeOf, widened } from "./shapes.js";
 import { titleOf, toolOf } from "./tools.js";
 
-const BLUE = "#0072b2", RED = "#d55e00";
+const BLUE = "#0072b2", RED = "#d55e00", HALO = "#ffffffb0"; // the halo sets a line off from the heat map
 
 export function paintScene(stage, { floor, picture, layer, marks, items, selected, draft, cross }) {
   if (picture) paintImage(stage, picture, [0, 0, floor.columns, floor.rows]);
@@ -44,6 +44,10 @@ function paintItem(stage, item, metresPerPixel) {
   const path = new Path2D(), solid = key === "walls" || key === "obstacles";
   path.addPath(outline(shape), new DOMMatrix([scale, 0, 0, scale, x0, y0]));
   const thickness = shape.thickness && metresPerPixel ? (shape.thickness / metresPerPixel) * scale : 0;
+  if (!solid) {
+    Object.assign(pen, { strokeStyle: HALO, lineWidth: 5 });
+    pen.stroke(path);
+  }
   Object.assign(pen, { strokeStyle: colour, fillStyle: solid ? colour : `${colour}30` });
   pen.lineWidth = shape.line && key !== "ruler" ? Math.max(3, thickness) : 1.5;
   pen.setLineDash(key === "openings" || key === "ruler" ? [5, 4] : []);
@@ -59,10 +63,9 @@ function paintItem(stage, item, metresPerPixel) {
 
 function paintArrow(stage, from, to, colour) {
   const angle = Math.atan2(to[1] - from[1], to[0] - from[0]), barb = 10 / stage.scale;
-  paintLine(stage, [...from, ...to], colour, 2);
-  for (const turn of [-0.5, 0.5]) {
-    paintLine(stage, [...to, to[0] - barb * Math.cos(angle + turn), to[1] - barb * Math.sin(angle + turn)], colour, 2);
-  }
+  const tails = [from, ...[-0.5, 0.5].map((turn) => [to[0] - barb * Math.cos(angle + turn), to[1] - barb * Math.sin(angle + turn)])];
+  for (const tail of tails) paintLine(stage, [...tail, ...to], HALO, 5);
+  for (const tail of tails) paintLine(stage, [...tail, ...to], colour, 2);
 }
 
 /** With a scale, the size is written beside them. */

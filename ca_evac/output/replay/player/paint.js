@@ -37,7 +37,7 @@ export function paintLabel({ pen, width, height, labels }, text, [x, y], colour 
   pen.fillText(text, x, y + 0.5);
 }
 
-/** An exit's threshold, with `text` outside it if there is room. Outside is to the left of its line. */
+/** An exit's threshold, with `text` outside it, or above it for lack of room. Outside is to the left of its line. */
 export function paintExit(stage, line, text, closed) {
   const [x1, y1, x2, y2] = line, colour = closed ? GREY : GREEN;
   paintLine(stage, line, colour, 4);
@@ -45,7 +45,8 @@ export function paintExit(stage, line, text, closed) {
   const length = Math.hypot(x2 - x1, y2 - y1), [x, y] = stage.at((x1 + x2) / 2, (y1 + y2) / 2);
   const away = stage.pen.measureText(text).width / 2 + 14;
   const dx = (away * (y2 - y1)) / length, fits = x + 2 * dx > -12 && x + 2 * dx < stage.width + 12;
-  paintLabel(stage, text, [fits ? x + dx : x - dx, y - (18 * (x2 - x1)) / length], colour);
+  const above = (Math.abs(y2 - y1) * stage.scale) / 2 + 14;
+  paintLabel(stage, text, fits ? [x + dx, y - (18 * (x2 - x1)) / length] : [x, y - above], colour);
 }
 
 export function paintScaleBar({ pen, scale, height }, metresPerUnit) {
