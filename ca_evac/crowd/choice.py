@@ -1,4 +1,4 @@
-"""Which route each person follows, as exits close and queues grow."""
+"""Which route each person follows, as exits close, hazards spread and queues grow."""
 
 import bisect
 import math
@@ -25,11 +25,15 @@ class Chooser:
 
     def __init__(self, plan: Plan, routes: Routes, population: Population, crowd: Crowd) -> None:
         self.plan, self.routes, self.population, self.crowd = plan, routes, population, crowd
-        self.aim, cohorts = crowd.aim.copy(), population.cohorts
-        self.options = np.zeros((len(cohorts), len(population.aims)), bool)
-        for options, cohort in zip(self.options, cohorts, strict=True):
-            options[cohort.aims] = cohort.quickest
-        self.last_resort = np.array([cohort.last_resort for cohort in cohorts], np.int16)
+        # Each class of tolerance has its own copy of the cohorts and of the aims.
+        classes, aims = population.classes, len(population.aims)
+        kinds = [(k * aims, cohort) for k in range(classes) for cohort in population.cohorts]
+        own = (classes * crowd.temperament("danger")).astype(np.int16) if classes > 1 else 0
+        self.aim, self.kind = crowd.aim + own * aims, crowd.cohort + own * len(population.cohorts)
+        self.options = np.zeros((len(kinds), classes * aims), bool)
+        for options, (first, cohort) in zip(self.options, kinds, strict=True):
+            options[first + cohort.aims] = cohort.quickest
+        self.last_resort = np.array([first + cohort.last_resort for first, cohort in kinds], "i2")
         self.changes = np.zeros(len(self.aim), np.int8)
 
     def next_time(self, time: float) -> float:
@@ -44,7 +48,7 @@ class Chooser:
         route_of = self.population.route_of[bisect.bisect(self.population.stages, time) - 1]
         if len(route_of) == 1:
             return route_of[self.aim]
-        placement, cohort = self.crowd.placement, self.crowd.cohort
+        placement, cohort = self.crowd.placement, self.kind
         cell = cells_at(lattice(self.plan, placement), x, y)
         distance = descent(self.plan, self.routes, placement).distance
         if self.options.any():

@@ -1,5 +1,6 @@
 """Who starts where, how fast and when: drawn once for each run, the same for both engines."""
 
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +34,11 @@ class Crowd:
     size: Floats  # times an adult's breadth
     start_time: Floats
     aim: Ints  # index into `Population.aims`
+
+    def temperament(self, trait: str) -> Floats:
+        """For each person, a number in (0, 1) that is their own for this trait."""
+        state = self.chance[0] ^ np.uint64(zlib.crc32(trait.encode()) << 32)
+        return draws(state, np.arange(len(self.x)))
 
 
 def draw_crowd(scenario: Scenario, plan: Plan, population: Population, run: int) -> Crowd:

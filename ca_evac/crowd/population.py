@@ -1,17 +1,19 @@
 """A scenario's people as cohorts with their head counts, and the routes that they may need."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints
 from ca_evac.crowd.profiles import PROFILES
 from ca_evac.crowd.spots import area_names, spots, start_area_m2
+from ca_evac.crowd.stages import stages_of
 from ca_evac.plan import Plan
 from ca_evac.plan.ink import in_metres
 from ca_evac.plan.lattice import placements
 from ca_evac.routing import Route, nearest
-from ca_evac.routing.routes import open_exits
+from ca_evac.routing.routes import NOWHERE, open_exits
 from ca_evac.scenario import Group, Scenario
 
 
@@ -35,9 +37,16 @@ class Cohort:
 class Population:
     cohorts: tuple[Cohort, ...]
     aims: tuple[Route, ...]  # as they would be with every exit open
-    stages: tuple[float, ...]  # the times from which other routes hold; the first is 0
+    stages: tuple[
+        float, ...
+    ]  # the times from which other routes hold; the first is 0, without hazards
     routes: tuple[Route, ...]
-    route_of: Ints  # by stage and aim: an index into `routes`
+    route_of: Ints  # by stage, and by class of tolerance and aim: an index into `routes`
+
+    @property
+    def classes(self) -> int:
+        """Of the tolerance of danger."""
+        return self.route_of.shape[1] // max(len(self.aims), 1)
 
     @property
     def people(self) -> int:
@@ -55,9 +64,7 @@ class Population:
 def populate(scenario: Scenario, plan: Plan) -> Population:
     names = {exit_.name: k for k, exit_ in enumerate(plan.exits)}
     everything = frozenset(names.values())
-    times = {exit_.closes_at for exit_ in plan.exits if exit_.closes_at}
-    stages = (0.0, *sorted(times))
-    changing = len(stages) > 1 or open_exits(plan, 0) != everything
+    changing = bool(plan.hazards) or open_exits(plan, math.inf) != everything
     aims: dict[Route, int] = {}
 
     def aim(exits: frozenset[int], stairs: bool) -> int:
@@ -81,15 +88,21 @@ def populate(scenario: Scenario, plan: Plan) -> Population:
                 last_resort=aim(everything, stairs) if changing else own[0],
             )
         )
-    routes = {nearest(plan): 0}
+    routes, stages = {nearest(plan): 0}, stages_of(scenario, plan, len(aims))
     route_of = [
         [
-            routes.setdefault(replace(each, exits=each.exits & open_exits(plan, time)), len(routes))
+            routes.setdefault(
+                Route(each.exits & open_exits(plan, time), each.stairs, threat), len(routes)
+            )
+            for threat in threats
             for each in aims
         ]
-        for time in stages
+        for time, threats in stages
     ]
-    return Population(tuple(cohorts), tuple(aims), stages, tuple(routes), np.array(route_of, "i2"))
+    if plan.hazards:
+        routes.setdefault(NOWHERE, len(routes))
+    times = tuple(time for time, _ in stages)
+    return Population(tuple(cohorts), tuple(aims), times, tuple(routes), np.array(route_of, "i2"))
 
 
 def groups_of(scenario: Scenario, plan: Plan) -> list[Group]:

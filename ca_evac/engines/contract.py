@@ -25,9 +25,10 @@ class People(NamedTuple):
     x: Floats
     y: Floats
     to_go: Floats  # metres along the route; infinite for someone with no way out
+    contact_force: Floats = np.zeros(0, np.float32)  # newtons; empty unless a recorder asks for it
 
     @classmethod
-    def of(cls, crowd: Crowd, route: Ints) -> "People":
+    def of(cls, crowd: Crowd, route: Ints, forces: bool = False) -> "People":
         count = len(crowd.x)
         return cls(
             speed=crowd.speed.astype(np.float32),
@@ -39,6 +40,7 @@ class People(NamedTuple):
             x=crowd.x.astype(np.float32),
             y=crowd.y.astype(np.float32),
             to_go=np.zeros(count, np.float32),
+            contact_force=np.zeros(count * forces, np.float32),
         )
 
 

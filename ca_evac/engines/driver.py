@@ -12,10 +12,12 @@ import numpy as np
 from ca_evac.arrays import Floats, Ints
 from ca_evac.crowd import Population, draw_crowd
 from ca_evac.crowd.choice import Chooser
+from ca_evac.crowd.peril import Peril
 from ca_evac.engines.contract import FRAME_S, Engine, People
 from ca_evac.engines.gauges import Gauges, Readings, wanted
 from ca_evac.plan import Plan
 from ca_evac.routing import Routes
+from ca_evac.routing.routes import NOWHERE
 from ca_evac.scenario import Scenario
 
 Ending = Literal["empty", "trapped", "jammed", "out of time"]
@@ -57,7 +59,10 @@ class Run:
 
 
 class Recorder(Protocol):
-    """Looks at a run every `period` frames, from frame 0 until the run has ended."""
+    """Looks at a run every `period` frames, from frame 0 until the run has ended.
+
+    One with a true attribute `forces` finds the SFM's `contact_force` filled in.
+    """
 
     period: int
 
@@ -72,9 +77,11 @@ def simulate(
     crowd = draw_crowd(scenario, plan, setup.population, number)
     chooser = Chooser(plan, setup.routes, setup.population, crowd)
     everybody = np.ones(len(crowd.x), bool)
-    people = People.of(
-        crowd, chooser.choose(0, crowd.x, crowd.y, crowd.speed.astype("f"), everybody)
-    )
+    route = chooser.choose(0, crowd.x, crowd.y, crowd.speed.astype("f"), everybody)
+    people = People.of(crowd, route, any(getattr(each, "forces", False) for each in recorders))
+    peril, glance = None, _frame_at(math.inf)
+    if plan.hazards:
+        peril, glance = Peril(plan, scenario.time_limit, len(route), people.speed.max()), 0
     simulation = setup.engine.start(crowd, people)
     watch = _Watch(people, scenario.time_limit)
     gauges = Gauges(plan, setup.people, people.speed.max()) if wanted(plan) else None
@@ -85,8 +92,13 @@ def simulate(
     simulation.observe()
     while True:
         time = round(frame * FRAME_S, 6)
+        if peril and frame >= min(glance, rethink):
+            caught, again = peril.look(time, people.x, people.y, people.exit)
+            glance, rethink = _frame_at(again), frame if caught else rethink
         if frame >= rethink:
             route = chooser.choose(time, people.x, people.y, people.speed, people.exit < 0)
+            if peril:
+                route[peril.caught] = setup.routes.each.index(NOWHERE)
             changed = np.flatnonzero((route != people.route) & (people.exit < 0))
             rethink = _frame_at(chooser.next_time(time))
             if len(changed):
@@ -103,7 +115,7 @@ def simulate(
         if due and (ending := watch.ending(time)):
             break
         stops = (frame + period - frame % period for period in periods)
-        frame = min(*stops, rethink, watch.last_frame)
+        frame = min(*stops, rethink, glance, watch.last_frame)
         simulation.advance(frame)
         simulation.observe()
     if gauges and frame % gauges.period:

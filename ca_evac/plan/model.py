@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ca_evac.arrays import XY, Floats, Ints, Mask
+from ca_evac.plan.hazards import Hazard
 from ca_evac.plan.levels import Area, CountingLine, Flight, Portal, Stairway
 from ca_evac.plan.parts import Exit, Gates, Ground, Region
 from ca_evac.plan.picture import Drawing
@@ -54,6 +55,7 @@ class Plan:
     stairs: tuple[Stairway, ...] = ()
     areas: tuple[Area, ...] = ()
     lines: tuple[CountingLine, ...] = ()
+    hazards: tuple[Hazard, ...] = ()
     _derived: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def memo(self, key: Hashable, build: Callable[[], T]) -> T:

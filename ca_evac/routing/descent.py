@@ -33,11 +33,26 @@ def descent(plan: Plan, routes: Routes, placement: int = 0) -> Descent:
         wanted = [np.isin(cells.doorstep, list(route.exits)) for route in routes.each]
         leave = np.where(wanted, cells.doorstep, -1).astype(np.int16)
         found = Descent(distance, leave, np.full(shape, -1, np.int8))
-        for k in range(shape[0]):
+        for k, route in enumerate(routes.each):
+            if route.threat:
+                _close_doorsteps(cells, routes.distance[k], leave[k])
             _drain(cells, distance[k], leave[k], found.steepest[k])
         return found
 
     return plan.memo((descent, routes.each, placement), build)
+
+
+@kernel
+def _close_doorsteps(cells: Lattice, field: Floats, leave: Ints) -> None:
+    """Nobody leaves from a cell that a hazard covers, or through a part of an exit that it does."""
+    for cell in range(len(leave)):
+        if leave[cell] >= 0:
+            row, column, is_open = cells.row[cell], cells.column[cell], False
+            for r in range(max(row - cells.side, 0), min(row + cells.side + 1, len(field))):
+                for value in field[r, max(column - cells.side, 0) : column + cells.side + 1]:
+                    is_open |= value == 0
+            if not is_open or field[row, column] == np.inf:
+                leave[cell] = -1
 
 
 @rule

@@ -9,12 +9,11 @@ from ca_evac.jit import kernel, rule
 
 # An update adds at least 0.41 pixels, so within a band this narrow the order does not matter.
 _BAND = 0.4
-_BANDS = 8  # an update adds at most a pixel, so few are in use at once
-_SETTLED, _OPEN, _PORTAL = range(3)
+_SETTLED, _OPEN, _PORTAL = 0, 1, 128  # in between, a pixel's state is its cost
 
 
 def walking_distance(
-    walkable: Mask,
+    walkable: Mask | Ints,
     goals: Ints,
     pitch: float,
     portals: Ints | None = None,
@@ -23,50 +22,54 @@ def walking_distance(
     """Metres to the nearest of `goals` (flat indices) over walkable pixels; else infinity.
 
     `portals` are sorted pairs of pixels that count as neighbours. No pixel on the raster's rim may
-    be walkable.
+    be walkable. Where `walkable` is a number, up to 127, a metre counts for that many.
     """
     distance = np.empty(walkable.shape, np.float32) if out is None else out
     here, there = (np.empty((0, 2), np.int64) if portals is None else portals).T.copy()
     room, columns = 2 * len(goals) + 16 * sum(walkable.shape), walkable.shape[1]
+    # An update adds at most a pixel's cost, so few bands are in use at once.
+    bands = 1 << int(max(int(walkable.max()), 1) / _BAND + 2).bit_length()
     while True:
         state = walkable.astype(np.uint8).reshape(-1)
-        state[here] *= _PORTAL
+        state[here[state[here] > 0]] |= _PORTAL
         distance[:] = np.inf
-        if _march(state, distance.reshape(-1), columns, goals, here, there, room):
+        if _march(
+            state, distance.reshape(-1), columns, goals, here, there, np.empty((bands, room), "i4")
+        ):
             distance *= np.float32(pitch)
             return distance
         room *= 4
 
 
 @rule
-def _across(straight: float, diagonal: float) -> float:
+def _across(straight: float, diagonal: float, cost: float) -> float:
     """The shortest way through the side between a straight and a diagonal neighbour."""
-    drop = min(max(straight - diagonal, 0.0), math.sqrt(0.5))
-    return min(straight + math.sqrt(1 - drop * drop), diagonal + math.sqrt(2.0))
+    drop = min(max(straight - diagonal, 0.0), cost * math.sqrt(0.5))
+    return min(straight + math.sqrt(cost * cost - drop * drop), diagonal + cost * math.sqrt(2.0))
 
 
 @rule
 def _offer(distance: Floats, band: Ints, size: Ints, level: int, pixel: int, value: float) -> None:
     if np.float32(value) < distance[pixel]:
         distance[pixel] = value
-        later = max(int(value / _BAND), level + 1) % _BANDS
+        later = max(int(value / _BAND), level + 1) & (len(size) - 1)
         band[later, min(size[later], band.shape[1] - 1)] = pixel
         size[later] += 1
 
 
 @kernel
 def _march(
-    state: Ints, distance: Floats, columns: int, goals: Ints, here: Ints, there: Ints, room: int
+    state: Ints, distance: Floats, columns: int, goals: Ints, here: Ints, there: Ints, band: Ints
 ) -> bool:
-    """Fast marching with a ring of bands for a queue. False if a band outgrew its `room`."""
-    band, size = np.empty((_BANDS, room), np.int32), np.zeros(_BANDS, np.int64)
+    """Fast marching with a ring of bands for a queue. False if a band outgrew its room."""
+    size, room = np.zeros(len(band), np.int64), band.shape[1]
     for pixel in goals:
         distance[pixel], state[pixel] = 0, _OPEN
         band[0, size[0]] = pixel
         size[0] += 1
     level = idle = 0
-    while idle < _BANDS:
-        ring = level % _BANDS
+    while idle < len(band):
+        ring = level & (len(band) - 1)
         if size[ring] > room:
             return False
         for entry in range(size[ring]):
@@ -74,7 +77,7 @@ def _march(
             if state[pixel] == _SETTLED:
                 continue
             value = distance[pixel]
-            if state[pixel] == _PORTAL:
+            if state[pixel] >= _PORTAL:
                 k, last = 0, len(here)
                 while k < last:
                     middle = (k + last) // 2
@@ -88,7 +91,8 @@ def _march(
                 other = pixel + step
                 if 0 <= other < len(state) and state[other] != _SETTLED and distance[other] > value:
                     diagonal = min(distance[pixel - aside], distance[pixel + aside])
-                    _offer(distance, band, size, level, other, _across(value, diagonal))
+                    cost = float(state[other] & (_PORTAL - 1))
+                    _offer(distance, band, size, level, other, _across(value, diagonal, cost))
         idle, size[ring] = 0 if size[ring] else idle + 1, 0
         level += 1
     return True

@@ -9,6 +9,7 @@ from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.plan import Plan
 from ca_evac.plan.levels import facing
 from ca_evac.plan.slopes import flight_at
+from ca_evac.routing.danger import Threat, costs
 from ca_evac.routing.eikonal import walking_distance
 
 
@@ -18,6 +19,10 @@ class Route:
 
     exits: frozenset[int]
     stairs: bool = True  # may be used
+    threat: Threat | None = None  # with one, metres near a hazard count several times
+
+
+NOWHERE = Route(frozenset())  # for someone whom a hazard has caught
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +54,11 @@ def solve(plan: Plan, routes: Iterable[Route]) -> Routes:
         painted, portals = np.flatnonzero(plan.exit_at >= 0), _portal_pixels(plan)
         for route, field in zip(each, distance, strict=True):
             goals = painted[np.isin(plan.exit_at.flat[painted], list(route.exits))]
-            walking_distance(_usable(plan, route), goals, plan.pitch, portals, out=field)
+            usable: Mask | Ints = _usable(plan, route)
+            if route.threat:
+                cost = costs(plan, route.threat)
+                usable, goals = cost * usable, goals[cost.flat[goals] > 0]
+            walking_distance(usable, goals, plan.pitch, portals, out=field)
         return Routes(each, distance)
 
     return plan.memo(each, build)

@@ -1,5 +1,6 @@
 """What the user asks for: frozen, checked values that options, files and Python all build."""
 
+from ca_evac.scenario.behaviour import Behaviour, Hazard
 from ca_evac.scenario.examples import copy_examples, examples
 from ca_evac.scenario.files import Source, load, to_toml
 from ca_evac.scenario.model import Building, Calibration, Floor, Model, Reading, Scenario, Storey
@@ -8,6 +9,7 @@ from ca_evac.scenario.shapes import Exit, Ruler, Shape
 from ca_evac.scenario.stairs import CountingLine, Flight, Stair, StairEnd
 
 __all__ = [
+    "Behaviour",
     "Building",
     "Calibration",
     "CountingLine",
@@ -16,6 +18,7 @@ __all__ = [
     "Flight",
     "Floor",
     "Group",
+    "Hazard",
     "Model",
     "Phase",
     "Reading",

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar, cast
 from pydantic import BeforeValidator, Field, ValidationError, field_serializer, model_validator
 
 from ca_evac.errors import InputError
+from ca_evac.scenario.behaviour import Behaviour, Hazard
 from ca_evac.scenario.messages import explain
 from ca_evac.scenario.occupants import Group, Habits, Phase, Seconds, Speed, pairs
 from ca_evac.scenario.shapes import Exit, Ruler, Shape
@@ -68,6 +69,7 @@ class Floor(Reading):
     flights: tuple[Flight, ...] = ()
     areas: tuple[Shape, ...] = ()
     lines: tuple[CountingLine, ...] = ()
+    hazards: tuple[Hazard, ...] = ()
 
 
 class Storey(Floor):
@@ -104,6 +106,8 @@ class Building(Floor):
         _all_differ(
             [*floors, *(stair.name for stair in self.stairs), *areas], "floors, stairs and areas"
         )
+        named = [each.name for floor in self.storeys.values() for each in floor.hazards]
+        _all_differ([name for name in named if name], "hazards")
         for stair in self.stairs:
             for end in stair.ends:
                 if end.floor not in floors:
@@ -123,6 +127,7 @@ class Scenario(Building, Habits):
     speed: Speed | None = None
     groups: tuple[Group, ...] = ()
     phases: tuple[Phase, ...] = ()
+    behaviour: Behaviour = Behaviour.model_construct()
     detection: Seconds | None = None
     aset: Annotated[Positive, Field(le=86_400)] | None = None
     model: Model = "ca"

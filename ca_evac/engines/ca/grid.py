@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from ca_evac.arrays import Floats, Ints
+from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.engines.ca.parameters import Parameters
 from ca_evac.engines.ca.rules import attraction
 from ca_evac.jit import kernel
@@ -22,6 +22,7 @@ WEIGHT, STRIDE = range(2)
 _STEEPEST_CLIMB = 0.25  # steps further uphill are too unlikely to consider
 _SHORTEST_STRIDE = 0.7  # of its length, for a step that gains less than that
 _AREA_ROUNDS = 3
+_PLAIN_COST = 1.2  # the most that a metre seems to cost on plain floor
 
 
 class Grid(NamedTuple):
@@ -53,7 +54,8 @@ def build_grid(
     else:
         lanes = np.full(len(widths), np.inf)
         crossed = crossed._replace(first=np.full_like(crossed.first, -1))
-    _weigh(cells, down, crossed, parameters.attraction, steps)
+    wary = np.array([bool(route.threat) for route in routes.each])
+    _weigh(cells, down, crossed, parameters.attraction, wary, steps)
     if literal:
         _weigh_literally(plan, routes, cells, steps)
     return Grid(
@@ -74,7 +76,9 @@ def build_grid(
 
 
 @kernel
-def _weigh(cells: Lattice, down: Descent, crossed: Crossings, k_s: float, steps: Floats) -> None:
+def _weigh(
+    cells: Lattice, down: Descent, crossed: Crossings, k_s: float, wary: Mask, steps: Floats
+) -> None:
     """Nobody crosses a gate uphill or against the stream, which would take up its time twice."""
     stream = np.empty(crossed.gate.max() + 1 if len(crossed.gate) else 0, np.int32)
     for route in range(len(steps)):
@@ -86,11 +90,17 @@ def _weigh(cells: Lattice, down: Descent, crossed: Crossings, k_s: float, steps:
                 stream[crossed.gate[chain]] += crossed.sense[chain]
                 chain = crossed.following[chain]
         for cell in range(len(cells.x)):
+            cost = 1.0  # of a metre here, which is higher near a hazard
+            if wary[route] and steepest[cell] >= 0:
+                below = cells.links[cell, steepest[cell]]
+                cost = max((distance[cell] - distance[below]) / link_length(cells, cell, below), 1)
             for k in range(8):
                 other, chain = cells.links[cell, k], crossed.first[cell, k]
                 if distance[cell] == np.inf or distance[other] == np.inf:
                     continue
                 drop, length = distance[cell] - distance[other], link_length(cells, cell, other)
+                if cost > _PLAIN_COST:
+                    drop /= cost
                 steps[route, cell, STRIDE, k] = max(drop, _SHORTEST_STRIDE * length)
                 allowed = drop > (0 if chain >= 0 else -_STEEPEST_CLIMB * length)
                 while chain >= 0:

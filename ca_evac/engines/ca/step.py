@@ -251,7 +251,9 @@ def _leave(a: Automaton, i: int, time: float) -> None:
     if a.grid.exit_headway[exit_]:
         since = max(a.exit_clock[exit_], time - a.parameters.credit)
         a.exit_clock[exit_] = since + a.grid.exit_headway[exit_]
-    a.people.exit_time[i] = time + a.grid.distance[route, cell] / a.walkers.speed[i]
+    a.people.exit_time[i] = (
+        time + min(a.grid.distance[route, cell], 2 * CELL_M) / a.walkers.speed[i]
+    )
     a.walkers.stepped_at[i], a.walkers.arrives_at[i] = time, a.people.exit_time[i]
 
 

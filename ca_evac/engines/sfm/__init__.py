@@ -9,7 +9,7 @@ from ca_evac.arrays import Ints
 from ca_evac.crowd import Crowd
 from ca_evac.crowd.spots import draws
 from ca_evac.engines.contract import FRAME_S, People
-from ca_evac.engines.sfm import step
+from ca_evac.engines.sfm import pressure, step
 from ca_evac.engines.sfm.parameters import CALIBRATIONS, Parameters
 from ca_evac.engines.sfm.state import Bodies, Terrain, World
 from ca_evac.engines.sfm.survey import survey
@@ -78,3 +78,5 @@ class Running:
 
     def observe(self) -> None:
         step.observe(self.world)
+        if len(self.world.people.contact_force):
+            pressure.measure(self.world)

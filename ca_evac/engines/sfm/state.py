@@ -39,6 +39,7 @@ class Terrain(NamedTuple):
     flights: Floats  # the way down, and the run
     portal_near: Ints  # by square of CELL_M, or -1
     portals: Floats  # the centre, the way outward, and half the width
+    hazards: bool  # so a route may end in the open
 
 
 class Bodies(NamedTuple):

@@ -112,7 +112,7 @@ def _move(w: World, block: int, time: float) -> None:
             v[VY, i] + f32(p.blend) * (vy - v[VY, i]),
         )
         v[VX, i], v[VY, i] = new_vx, new_vy
-        if v[CARE, i]:
+        if v[CARE, i] or (w.terrain.hazards and v[CLEARANCE, i] < np.inf):
             _move_with_care(w, i, vx, vy, time)
         else:
             v[X, i] += vx * dt

@@ -36,6 +36,7 @@ def survey(plan: Plan, routes: Routes) -> Terrain:
         flights=np.array([(*f.down, f.run) for f in plan.flights], np.float32).reshape(-1, 3),
         portal_near=_nearest_portals(plan, setting.shape),
         portals=np.array(portals, np.float32).reshape(-1, 5),
+        hazards=bool(plan.hazards),
     )
 
 
