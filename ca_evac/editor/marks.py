@@ -12,6 +12,7 @@ from ca_evac.editor.floors import floors_of
 from ca_evac.editor.originals import frame_of, original
 from ca_evac.output.figures.maps import LEVEL_COLOURS, stepped
 from ca_evac.output.figures.plan import cells_image, image_as_read, key_as_read
+from ca_evac.output.figures.style import RED
 from ca_evac.output.replay.encoding import data_url, level_key, sheet_view, stair_ends
 from ca_evac.plan import Exit, Plan, Sheet
 from ca_evac.plan.ink import in_metres, strip
@@ -68,7 +69,10 @@ def reading_layer(plan: Plan, number: int) -> dict[str, Any]:
     sheet = plan.sheets[number]
     view = sheet_view(plan, sheet)
     image = data_url(image_as_read(plan, sheet, view, original_share=0))
-    return _layer(sheet, view.bounds, "As read:", image, key_as_read(plan))
+    gaps = plan.gaps.ends[plan.sheets_at(*plan.gaps.middles.T) == number]
+    key = key_as_read(plan) | ({"Too narrow to pass": RED} if len(gaps) else {})
+    chords = np.reshape(_on_picture(sheet, gaps), (-1, 4)).tolist()
+    return _layer(sheet, view.bounds, "As read:", image, key) | {"gaps": chords}
 
 
 def heat_layer(result: Result, number: int) -> dict[str, Any]:
@@ -97,7 +101,6 @@ def _item(key: str, index: int | None, shape: dict[str, Any]) -> dict[str, Any]:
 
 def _as_read(plan: Plan, sheet: Sheet, floor: Floor) -> dict[str, Any]:
     exits = [exit_ for exit_ in plan.exits if plan.sheet_at(exit_.centre) is sheet]
-    gaps = [ends for ends in plan.gaps.ends.tolist() if plan.sheet_at(ends[:2]) is sheet]
     return {
         "exits": [
             {
@@ -114,7 +117,6 @@ def _as_read(plan: Plan, sheet: Sheet, floor: Floor) -> dict[str, Any]:
             for name, at in stair_ends(plan)
             if plan.sheet_at(at) is sheet
         ],
-        "gaps": [_on_picture(sheet, ends) for ends in gaps],
         "colours": [unused.colour for unused in sheet.drawing.unused_colours[:_MOST_COLOURS]],
     }
 

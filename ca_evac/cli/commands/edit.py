@@ -16,7 +16,7 @@ def edit(
     source: Annotated[
         str | None,
         typer.Argument(
-            metavar="[INPUT]",
+            metavar="INPUT",
             help="A picture, a scenario .toml, or a bundled map's name. Default: choose later.",
         ),
     ] = None,

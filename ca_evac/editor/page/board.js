@@ -11,7 +11,7 @@ const CLICKED_RADIUS_M = 0.3;
 export class Board {
   tool = SELECT;
   items = [];
-  marks = { exits: [], stairs: [], gaps: [], pins: [] };
+  marks = { exits: [], stairs: [], pins: [] };
   draft = null; // the item being drawn or moved, until the server has it
   #anchor = null; // the first point of a new shape
   #press = null; // where the pointer went down, and what dragging it does

@@ -5,7 +5,7 @@ import { resized, sizeOf } from "./shapes.js";
 
 const PRE_MOVEMENT = { "": "None", office: "Office", hospital: "Hospital", "dwelling-night": "Home, night", 30: "30 s", 60: "60 s", 120: "120 s" };
 const CALIBRATIONS = { design: "Design", lab: "Laboratory", paper: "Papers" };
-const MEANINGS = { "": "Ignore", wall: "Wall", floor: "Floor", exit: "Exit", start: "Start area" };
+const MEANINGS = { "": "By shade", wall: "Wall", floor: "Floor", exit: "Exit", start: "Start area" };
 
 const shown = new WeakMap();
 

@@ -9,7 +9,7 @@ import { attempt, showWelcome, wireFiles } from "./files.js";
 import { crowdFields, itemFields, readingFields, refill } from "./forms.js";
 import { EXIT, SCALE, SELECT, TOOLS, icon, titleOf } from "./tools.js";
 
-const NOT_READ = { items: [], exits: [], stairs: [], gaps: [], colours: [] };
+const NOT_READ = { items: [], exits: [], stairs: [], colours: [] };
 
 let state = { version: -1 };
 let floorNumber = 0;

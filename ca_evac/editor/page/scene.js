@@ -14,7 +14,7 @@ export function paintScene(stage, { floor, picture, layer, marks, items, selecte
     paintImage(stage, layer.image, layer.box);
     stage.pen.globalAlpha = 1;
   }
-  for (const gap of marks.gaps) paintLine(stage, gap, RED, 2);
+  for (const gap of layer?.gaps ?? []) paintLine(stage, gap, RED, 2);
   for (const item of items) if (!item.painted && item.id !== draft?.id) paintItem(stage, item, floor.scale);
   for (const { line, name, widthM, closed } of marks.exits) {
     paintExit(stage, line, `${name}: ${closed ? "shut" : `${number(widthM, 2)} m`}`, closed);
