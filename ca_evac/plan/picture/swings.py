@@ -71,12 +71,13 @@ def _swing(arc: Arc, at_tip: float, at_latch: float, ink: Mask, pixel_m: float) 
         latch = hinge + (latch - hinge) * cmath.exp(1j * math.copysign(excess, open_by))
     widest = max(_THICKEST_LEAF_M / pixel_m, 2 * arc.stroke + 0.75)
     beyond = np.linspace(arc.stroke + 1.5, arc.stroke + 1.5 + 0.3 * arc.radius, 8)
-    for heading in 1j * onward * np.exp(1j * (at_tip + _BENDS)):
-        onwards = tip + heading * beyond
-        if inked(ink, onwards).all():
-            thin = widths(ink, onwards, 1j * heading, widest) <= arc.stroke + 1
-            if thin.mean() > 0.7:
-                return None  # the bend or rounded corner of a longer line
+    headings = 1j * onward * np.exp(1j * (at_tip + _BENDS))
+    starts = tip + inward * arc.radius * np.linspace(-0.1, 0.1, 9)
+    rays = starts[:, None, None] + headings[:, None] * beyond
+    for start, heading in np.argwhere(inked(ink, rays).all(2)):
+        across = widths(ink, rays[start, heading], 1j * headings[heading], widest)
+        if np.mean(across <= arc.stroke + 1) > 0.7:
+            return None  # the bend or rounded corner of a longer line
     along = tip + (hinge - tip) * np.linspace(0.15, 0.75, 10)
     thin = widths(ink, along, 1j * inward, widest) <= widest
     free = thin.mean() >= 0.6 and not inked(ink, tip - inward * beyond).all()
