@@ -10,11 +10,20 @@ from ca_evac.editor.floors import floors_of, with_floor
 from ca_evac.errors import InputError
 from ca_evac.scenario import Scenario
 
-ShapeKey = Literal["starts", "flights", "openings", "walls", "obstacles", "exit_at", "exits"]
+ShapeKey = Literal[
+    "starts", "flights", "hazards", "openings", "walls", "obstacles", "exit_at", "exits"
+]
 FloorKey = Literal["scale", "ruler", "drawing_scale", "page", "invert", "clean", "colors"]
 CrowdKey = Literal["people", "density", "pre_movement", "calibration", "ignore_cut_off"]
 
-PLACES = ("line", "rect", "circle", "polygon", "down")  # the keys of a shape that hold coordinates
+PLACES = (
+    "line",
+    "rect",
+    "circle",
+    "polygon",
+    "down",
+    "path",
+)  # the keys of a shape that hold coordinates
 
 
 class Request(BaseModel):

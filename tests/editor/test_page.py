@@ -136,6 +136,7 @@ def test_each_kind_of_shape_is_drawn_moved_and_deleted(page, editor, small):
         ("Pillar", "obstacles", "circle", (60, 60, 70, 60), (60, 60)),
         ("Start area", "starts", "rect", (40, 30, 150, 90), (90, 70)),
         ("Stairs", "flights", "rect", (60, 30, 90, 90), (70, 50)),
+        ("Fire", "hazards", "circle", (60, 60, 70, 60), (60, 60)),
     ):
         user.press(tool)
         [shape] = getattr(user.edit(user.drag, *drawn), key)
@@ -159,6 +160,20 @@ def test_the_keys_alone_draw_move_delete_and_undo(page, editor, small):
     assert lower.line[1] > 74
     assert user.edit(key, "Delete").walls == ()
     assert user.edit(key, "Control+z").walls == (lower,)
+
+
+def test_a_reply_does_not_disturb_what_is_being_typed(page, editor, small):
+    editor.open(**small | {"runs": 2}, hazards=[{"circle": (40, 40, 5)}])
+    user = User(page, editor)
+    user.final_time()
+    user.click(40, 40)
+    page.get_by_label("Starts at").fill("5")
+    page.keyboard.press("Tab")
+    page.keyboard.type("0.")
+    user.sees("#saved", "Not saved")
+    page.keyboard.type("05")
+    [fire] = user.edit(user.click, 150, 60).hazards
+    assert (fire.start, fire.growth) == (5, 0.05)
 
 
 def test_another_floor_is_edited_and_watched(page, editor, two_floors):

@@ -1,7 +1,10 @@
 """The player that the editor shares with the reports, in a report opened as a file."""
 
+import io
+
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 import ca_evac
@@ -67,6 +70,17 @@ def test_nobody_is_drawn_on_the_way_between_sheets(page, two_floors, tmp_path):
     assert np.isin(result.plan.ground[result.plan.pixel(x, y)], (Ground.SERVED, Ground.EXIT)).all()
 
 
+def test_a_fire_appears_at_its_start_and_grows(page, small, tmp_path):
+    fire = {"circle": (40, 40, 5), "start": 2, "growth": 0.05}
+    show(page, ca_evac.save(ca_evac.run(**small, hazards=[fire]), tmp_path / "out"))
+    areas = []
+    for time in (1, 10, 20):
+        scrub(page, time)
+        pixels = np.asarray(Image.open(io.BytesIO(canvas(page))).convert("RGB"), int)
+        areas.append((abs(pixels - (255, 172, 143)) < 3).all(-1).sum())
+    assert areas[0] < 20 and areas[2] / areas[1] == pytest.approx((1.15 / 0.65) ** 2, rel=0.3)
+
+
 def test_a_comparison_plays_both_models_on_one_clock(page, small, tmp_path):
     found = ca_evac.compare(**small | {"runs": 2})
     show(page, ca_evac.save_comparison(found, tmp_path / "out"))
@@ -74,6 +88,10 @@ def test_a_comparison_plays_both_models_on_one_clock(page, small, tmp_path):
     number = found.ca.typical_run.number
     outs = [(result.runs[number].exit_time <= 15).sum() for result in found.results.values()]
     expect(page.locator(".tally")).to_contain_text([f"{out} of 40 out" for out in outs])
+    automaton = canvas(page)
+    page.get_by_label("Colour by").select_option("force")
+    expect(page.locator("#replay .key")).to_contain_text("3000 N")
+    assert canvas(page) == automaton
 
 
 def test_a_run_that_did_not_empty_ends_with_its_people_inside(page, small, tmp_path):

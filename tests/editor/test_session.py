@@ -82,9 +82,12 @@ def test_a_painted_exit_is_widened_moved_and_opened_again(editor, small):
 
 
 def test_shapes_in_metres_are_shown_in_pixels(editor, small):
-    editor.open(**small, obstacles=[{"circle": (3, 5, 0.5), "units": "m"}])
+    fire = {"circle": (3, 5, 0.5), "path": [(4, 5)], "speed": 0.1, "units": "m"}
+    editor.open(**small, hazards=[fire])
     [item] = editor.http.get("state").json()["document"]["floors"][0]["items"]
-    assert item["shape"] == {"circle": [60, 44, 10]}
+    editor.edit("shape", **item)
+    in_pixels = fire | {"circle": (60, 44, 10), "path": [(80, 44)], "units": "px"}
+    assert editor.scenario == ca_evac.load(**small, hazards=[in_pixels])
 
 
 def test_a_bad_edit_is_explained_and_changes_nothing(editor, small):

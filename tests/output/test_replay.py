@@ -39,6 +39,12 @@ def test_a_large_run_gets_fewer_frames(draw):
     assert coarse.end_s == fine.end_s == result.evacuation_time.max
 
 
+def test_a_pushing_crowd_bears_force(draw):
+    settings = {"people": 80, "runs": 1, "model": "sfm", "calibration": "paper", "speed": 3}
+    result = ca_evac.run(**draw(room(8, 5, 1)), **settings, time_limit=6)
+    assert record(result.setup, result.runs[0]).frames[-1].force.max() >= 3
+
+
 def test_five_minutes_of_a_thousand_people_take_little_room(draw):
     result = ca_evac.run(**draw(room(30, 20, 2)), people=1000, runs=1)
     assert result.evacuation_time.max > 300
@@ -46,7 +52,7 @@ def test_five_minutes_of_a_thousand_people_take_little_room(draw):
 
 
 def test_films(draw, tmp_path):
-    result = ca_evac.run(**draw(room(4, 3, 1)), people=3, runs=1)
+    result = ca_evac.run(**draw(room(4, 3, 1)), people=3, runs=1, hazards=[{"circle": (25, 25, 2)}])
     with Image.open(
         ca_evac.save(result, tmp_path / "a", report=False, video="gif") / "replay.gif"
     ) as gif:

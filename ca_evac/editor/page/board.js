@@ -67,13 +67,14 @@ export class Board {
 
   #down(event, point) {
     this.#cross = null;
+    this.canvas.focus({ preventScroll: true }); // sends what was typed, before the selection changes
     if (event.button) return; // the other buttons pan
     if (this.tool === SELECT) {
       const handle = this.#handleAt(point);
       const item = handle ? this.selected : pick(this.visible, point, this.#world(REACH_PX));
       this.on.select(item);
       if (!item) return;
-      const move = ([x, y]) => moved(item.shape, x - point[0], y - point[1]);
+      const move = ([x, y]) => moved((this.selected ?? item).shape, x - point[0], y - point[1]);
       const widen = (to) => ({ ...item.shape, width: +(2 * between(centre(item.shape), to) * this.floor.scale).toFixed(2) });
       this.#press = { point, item, drag: !handle ? move : item.painted || item.shape.width ? widen : handle.to };
     } else {
@@ -82,7 +83,6 @@ export class Board {
       this.#move(point);
     }
     event.preventDefault();
-    this.canvas.focus({ preventScroll: true });
   }
 
   #move(point) {

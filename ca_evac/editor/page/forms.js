@@ -9,19 +9,23 @@ const MEANINGS = { "": "By shade", wall: "Wall", floor: "Floor", exit: "Exit", s
 
 const shown = new WeakMap();
 
-/** Fills `root` anew if `values` have changed, and keeps the focus and what is being typed. */
+/** Fills `root` anew if `values` have changed. The focus stays, and so does a field that has it. */
 export function refill(root, values, build) {
   const text = JSON.stringify(values);
   if (shown.get(root) === text) return;
   shown.set(root, text);
-  const controls = () => [...root.querySelectorAll("input, select, button")];
-  const active = document.activeElement, focused = controls().indexOf(active);
-  const typed = active?.dataset.typed && active.value;
-  if (focused >= 0) active.onchange = null; // removing an input would send what is half typed
-  root.replaceChildren(...build().filter(Boolean));
-  const again = controls()[focused];
-  again?.focus();
-  if (typed && again) again.value = typed;
+  const active = document.activeElement, old = [...root.children], fresh = build().filter(Boolean);
+  const focused = old.findIndex((child) => child.contains(active)), again = fresh[focused];
+  if (again && active.send && again.textContent === old[focused].textContent) {
+    active.send = again.control.send;
+    if (!active.typed && active.value !== again.control.value) active.value = again.control.value;
+    for (const child of old) if (child !== old[focused]) child.remove();
+    root.prepend(...fresh.slice(0, focused));
+    root.append(...fresh.slice(focused + 1));
+  } else {
+    root.replaceChildren(...fresh);
+    (again?.querySelector("input, select, button") ?? again)?.focus();
+  }
 }
 
 function labelled(label, control) {
@@ -29,11 +33,11 @@ function labelled(label, control) {
 }
 
 function field(label, value, set, properties = { type: "number", step: "any", min: 0 }) {
-  const input = element("input", { ...properties, value: value ?? "" });
-  input.oninput = () => (input.dataset.typed = "yes");
+  const input = element("input", { ...properties, value: value ?? "", send: set });
+  input.oninput = () => (input.typed = true);
   input.onchange = () => {
-    delete input.dataset.typed;
-    if (input.reportValidity()) set(input.value === "" ? null : input.type === "number" ? +input.value : input.value);
+    input.typed = false;
+    if (input.reportValidity()) input.send(input.value === "" ? null : input.type === "number" ? +input.value : input.value);
   };
   return labelled(label, input);
 }

@@ -54,7 +54,8 @@ function paintItem(stage, item, metresPerPixel) {
   pen.fill(path);
   pen.stroke(path);
   pen.setLineDash([]);
-  if (shape.down) paintArrow(stage, centre(shape), shape.down, colour);
+  const way = [centre(shape), ...(shape.down ? [shape.down] : shape.path ?? [])];
+  way.slice(1).forEach((to, k) => paintArrow(stage, way[k], to, colour));
   if (!shape.line && !solid && item.id) {
     const [x, y] = stage.at(...centre(shape));
     paintLabel(stage, titleOf(item), [x, y - (shape.circle ? shape.circle[2] * scale + 13 : 0)], colour);

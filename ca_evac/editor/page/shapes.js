@@ -44,7 +44,7 @@ export function moved(shape, dx, dy) {
   const result = { ...shape };
   for (const key of ["line", "rect", "down"]) if (shape[key]) result[key] = shift(shape[key]);
   if (shape.circle) result.circle = [...shift(centre(shape)), shape.circle[2]];
-  if (shape.polygon) result.polygon = shape.polygon.map(shift);
+  for (const key of ["polygon", "path"]) if (shape[key]) result[key] = shape[key].map(shift);
   return result;
 }
 

@@ -19,7 +19,7 @@ export const TOOLS = [
     hint: "Draw a rectangle over a flight, from its top to its foot. The arrow points down the stairs." },
   { name: "Fire", letter: "f", key: "hazards", form: "circle", colour: "#d55e00",
     icon: "M12 3c1 5 6 6 6 12a6 6 0 01-12 0c0-2 1-3.5 2-4.5.5 1.5 1 2 2 2 0-4 0-7 2-9.5z",
-    hint: "Click where the fire starts, or drag from its centre to size it." },
+    hint: "Click where the fire starts, or drag from its centre to size it. It spreads only if you give it a rate of growth, on the left." },
 ];
 export const [SELECT, SCALE, EXIT] = TOOLS;
 

@@ -11,9 +11,9 @@ from ca_evac.arrays import Floats, Ints
 from ca_evac.engines import FRAME_S, People, Run, Setup, simulate
 from ca_evac.engines.driver import JAM_S
 from ca_evac.output.replay.density import local_density
-from ca_evac.plan import Plan
 
 MOST_ROWS = 2_400_000  # people x frames in one page, at under 3 bytes of the file each
+FORCE_STEPS_N = (50, 200, 500, 1000, 3000)
 _MOST_FRAMES = 3_000
 _SHORTEST_PERIOD = 2
 _RECOLOUR_S = 1.0
@@ -27,6 +27,7 @@ class Frame:
     y: Floats
     sheet: Ints
     level: Ints  # of service, from 0 for A
+    force: Ints  # how many of FORCE_STEPS_N the contact force reaches
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,7 @@ class Recording:
     """People are in order of leaving, the last first. Each has one frame on the threshold."""
 
     run: Run
+    has_forces: bool
     step_s: float
     end_s: float
     start_s: Floats
@@ -50,13 +52,21 @@ def record(
     expected_s = _expected_end(setup, run)
     fewest = max(exit_s.clip(0, expected_s).sum() / most_rows, expected_s / _MOST_FRAMES)
     period = max(_SHORTEST_PERIOD, math.ceil(fewest / FRAME_S))
-    camera = _Camera(setup.plan, order, exit_s[order], period)
+    camera = _Camera(setup, order, exit_s[order], period)
     simulate(setup, run.number, [camera], cancel)
     camera.sample(len(camera.frames) * camera.step_s, camera.people)  # the run ends between frames
     end_s = min((len(camera.frames) - 1) * camera.step_s, setup.scenario.time_limit)
     if run.ending == "empty":
         end_s = float(exit_s.max())
-    return Recording(run, camera.step_s, end_s, run.start_time[order], exit_s[order], camera.frames)
+    return Recording(
+        run,
+        camera.forces,
+        camera.step_s,
+        end_s,
+        run.start_time[order],
+        exit_s[order],
+        camera.frames,
+    )
 
 
 def _expected_end(setup: Setup, run: Run) -> float:
@@ -67,8 +77,9 @@ def _expected_end(setup: Setup, run: Run) -> float:
 
 
 class _Camera:
-    def __init__(self, plan: Plan, order: Ints, exit_s: Floats, period: int) -> None:
-        self.plan, self.order, self.exit_s, self.period = plan, order, exit_s, period
+    def __init__(self, setup: Setup, order: Ints, exit_s: Floats, period: int) -> None:
+        self.plan, self.order, self.exit_s, self.period = setup.plan, order, exit_s, period
+        self.forces = setup.scenario.model == "sfm"
         self.step_s = round(period * FRAME_S, 6)
         self.frames: list[Frame] = []
         self.level = np.zeros(len(order), np.uint8)
@@ -82,4 +93,7 @@ class _Camera:
             density = local_density(self.plan, x[:inside], y[:inside])
             self.level[:inside] = np.searchsorted(FRUIN_WALKWAY, density, "right")
         sheet = self.plan.sheets_at(x, y)
-        self.frames.append(Frame(x, y, sheet, self.level[: len(who)].copy()))
+        force = np.zeros(len(who), np.uint8)
+        if self.forces:
+            force[:] = np.searchsorted(FORCE_STEPS_N, people.contact_force[who], "right")
+        self.frames.append(Frame(x, y, sheet, self.level[: len(who)].copy(), force))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import EllipseCollection
+from matplotlib.collections import EllipseCollection, PolyCollection
 from matplotlib.patches import Patch
 from PIL import Image
 
@@ -14,7 +14,7 @@ from ca_evac.output.figures.maps import LEVEL_COLOURS
 from ca_evac.output.figures.plan import backdrop
 from ca_evac.output.figures.style import GREY, INK, TEXT_PT, key_below
 from ca_evac.output.figures.views import panels, rgba
-from ca_evac.output.replay.encoding import BODY_M, WAITING_COLOUR, level_key
+from ca_evac.output.replay.encoding import BODY_M, HAZARD_COLOUR, WAITING_COLOUR, level_key, rings
 from ca_evac.output.replay.recording import Recording, record
 from ca_evac.plan import Plan
 from ca_evac.studies.ensemble import Result
@@ -61,11 +61,15 @@ def _write_mp4(path: Path, first: Image.Image, rest: Iterator[Image.Image]) -> N
 def _pictures(plan: Plan, recording: Recording) -> Iterator[Image.Image]:
     """The plan is drawn once, and only the people and the clock anew."""
     figure, placed = panels(plan, key_in=0.6)
-    key = {"Waiting": WAITING_COLOUR} | level_key()
+    key = (
+        {"Waiting": WAITING_COLOUR}
+        | level_key()
+        | ({"Hazard": HAZARD_COLOUR} if plan.hazards else {})
+    )
     key_below(
         figure, [Patch(fc=c, ec=GREY, lw=0.4, label=name) for name, c in key.items()], len(key)
     )
-    crowds = []
+    crowds, fires = [], []
     for ax, sheet in placed:
         backdrop(ax, plan, sheet)
         px_per_m = ax.bbox.width / np.ptp(ax.get_xlim())
@@ -73,6 +77,7 @@ def _pictures(plan: Plan, recording: Recording) -> Iterator[Image.Image]:
         crowd = EllipseCollection(
             across, across, 0, units="dots", offset_transform=ax.transData, ec=INK, lw=across / 30
         )
+        fires.append(ax.add_collection(PolyCollection([], fc=HAZARD_COLOUR, animated=True), False))
         crowd.set_animated(True)
         crowds.append(ax.add_collection(crowd, autolim=False))
     clock = figure.text(
@@ -87,6 +92,10 @@ def _pictures(plan: Plan, recording: Recording) -> Iterator[Image.Image]:
         inside = np.count_nonzero(recording.exit_s > time)
         shade = np.where(recording.start_s[:inside] > time, len(colours) - 1, frame.level[:inside])
         canvas.restore_region(bare)
+        fronts = [ring for hazard in plan.hazards for ring in rings(hazard.outline(time))]
+        for fire in fires:
+            fire.set(verts=fronts)
+            figure.draw_artist(fire)
         for number, drawn in enumerate(crowds):
             here = np.flatnonzero(frame.sheet[:inside] == number)
             drawn.set(

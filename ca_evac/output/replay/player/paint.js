@@ -14,10 +14,11 @@ export function paintLine({ pen, at }, [x1, y1, x2, y2], colour, width) {
   pen.stroke();
 }
 
-export function paintPolygon({ pen, at }, points, colour) {
+/** `rings` are an area's edges on the plan, which has y up. */
+export function paintArea({ pen, at }, rings, colour) {
   pen.fillStyle = colour;
   pen.beginPath();
-  for (const point of points) pen.lineTo(...at(...point));
+  for (const ring of rings) ring.forEach(([x, y], k) => pen[k ? "lineTo" : "moveTo"](...at(x, -y)));
   pen.fill();
 }
 

@@ -1,12 +1,12 @@
 // Drawing a crowd.
 
 const MOST_SMOOTH = 1500; // people in sight; more are stamped pixel by pixel, which is far quicker
-const RIM = "#55606b", PALE_RIM = "#b8860b";
+const RIM = "#55606b";
 
 let sheet = null; // a canvas and its pixels, kept from frame to frame
 
 /** Paints and counts the people in a floor's box. Their y is up. `colours` begins with that of waiting. */
-export function paintPeople(stage, tracks, box, colours, bodyM) {
+export function paintPeople(stage, tracks, box, { colours, paleRim }, bodyM) {
   const { scale, x0, y0, width, height } = stage;
   const radius = Math.max(bodyM * scale, 1.4), places = colours.map(() => []);
   const [left, top] = stage.at(box[0], box[1]), [right, bottom] = stage.at(box[2], box[3]);
@@ -22,7 +22,7 @@ export function paintPeople(stage, tracks, box, colours, bodyM) {
   const layers = places.flatMap((list, shade) => {
     const pale = shade === 1 || shade === 2; // would be lost on white floor without a rim
     if (!pale && (radius < 2.5 || seen > MOST_SMOOTH)) return [[list, colours[shade], radius]];
-    return [[list, pale ? PALE_RIM : RIM, radius + 0.35], [list, colours[shade], radius - 0.45]];
+    return [[list, pale ? paleRim : RIM, radius + 0.35], [list, colours[shade], radius - 0.45]];
   });
   (seen > MOST_SMOOTH ? stamp : fill)(stage, layers);
   return here;

@@ -1,13 +1,14 @@
 // Plays one or more recorded runs of a plan, side by side on one clock.
 
 import { button, element, loadImage, number, swatches } from "./dom.js";
-import { PURPLE, paintExit, paintImage, paintLabel, paintPolygon, paintScaleBar } from "./paint.js";
+import { PURPLE, paintArea, paintExit, paintImage, paintLabel, paintScaleBar } from "./paint.js";
 import { paintPeople } from "./people.js";
 import { unpack } from "./tracks.js";
 import { Viewport, arrow } from "./viewport.js";
 
 const SPEEDS = [0.5, 1, 2, 5, 10, 20, 50, 100];
 const WATCH_S = 40; // the first speed gets through a run in at most about this time
+const PALE_RIMS = { density: "#b8860b", force: "#2b7fc0" };
 const MOST_NAMED_EXITS = 24;
 
 const flipped = ([x, y]) => [x, -y]; // the plan has y up
@@ -27,6 +28,8 @@ export class Player {
     this.clock = element("span", { className: "clock" });
     this.speed = select("Speed");
     this.floor = select("Floor", () => this.#showFloor());
+    this.measure = select("Colour by", () => this.#showKey());
+    this.measure.append(new Option("Density", "density"), new Option("Contact force", "force"));
     this.stage = element("div", { className: "panes" });
     this.key = element("ul", { className: "key" });
     const view = element("span", { className: "buttons" },
@@ -37,7 +40,7 @@ export class Player {
     root.classList.add("player");
     root.replaceChildren(this.stage,
       element("div", { className: "controls" },
-        element("span", { className: "transport" }, this.toggle, this.scrubber, this.clock), this.speed, this.floor, view),
+        element("span", { className: "transport" }, this.toggle, this.scrubber, this.clock), this.speed, this.floor, this.measure, view),
       this.key);
   }
 
@@ -66,6 +69,7 @@ export class Player {
       this.floor.hidden = data.sheets.length < 2;
       this.#showFloor();
     }
+    this.measure.hidden = !tracks.some((each) => each.hasForces);
     this.#showKey();
     this.seek(sameFloors ? this.time : 0);
   }
@@ -108,9 +112,16 @@ export class Player {
   }
 
   #showKey() {
-    const key = [["Waiting", this.data.waitingColour], ...this.data.keys.density];
-    this.colours = key.map(([, colour]) => colour);
-    this.key.replaceChildren(...swatches(key));
+    const { keys, sheets, waitingColour, hazardColour } = this.data;
+    const measures = [...new Set(this.panes.map(({ tracks }) => this.#measureOf(tracks)))];
+    const hazard = sheets.some((sheet) => sheet.hazards.length) ? [["Hazard", hazardColour]] : [];
+    this.key.replaceChildren(...swatches([["Waiting", waitingColour], ...measures.flatMap((measure) => keys[measure]), ...hazard]));
+    this.view.redraw();
+  }
+
+  /** Only the social force model has forces. */
+  #measureOf(tracks) {
+    return tracks.hasForces ? this.measure.value : "density";
   }
 
   #paint() {
@@ -127,15 +138,18 @@ export class Player {
   }
 
   #paintPane({ tracks, canvas, tally }) {
-    const stage = this.view.begin(canvas), { box } = this.view, { exits, stairs, flights } = this.data.sheets[this.floor.value];
-    tracks.seek(this.time);
+    const stage = this.view.begin(canvas), { box } = this.view, { exits, stairs, flights, hazards } = this.data.sheets[this.floor.value];
+    const now = Math.min(this.time, tracks.endS), measure = this.#measureOf(tracks);
+    tracks.seek(now, measure === "force");
     paintImage(stage, this.images[this.floor.value], box);
-    for (const points of flights) paintPolygon(stage, points.map(flipped), `${PURPLE}30`);
+    for (const rings of flights) paintArea(stage, rings, `${PURPLE}30`);
+    for (const fronts of hazards) paintArea(stage, fronts.findLast(({ fromS }) => fromS <= now)?.rings ?? [], this.data.hazardColour);
     for (const { line, name, shutFromS } of exits) {
-      const shut = this.time >= (shutFromS ?? Infinity);
+      const shut = now >= (shutFromS ?? Infinity);
       paintExit(stage, line.flatMap(flipped), exits.length <= MOST_NAMED_EXITS && (shut ? `${name}: shut` : name), shut);
     }
-    const here = paintPeople(stage, tracks, box, this.colours, this.data.bodyM);
+    const colours = [this.data.waitingColour, ...this.data.keys[measure].map(([, colour]) => colour)];
+    const here = paintPeople(stage, tracks, box, { colours, paleRim: PALE_RIMS[measure] }, this.data.bodyM);
     for (const { name, at } of stairs) paintLabel(stage, name, stage.at(...flipped(at)), PURPLE);
     paintScaleBar(stage, 1);
     const stuck = this.time >= tracks.endS && tracks.inside;

@@ -41,7 +41,7 @@ class Tracks {
   }
 
   /** Brings `x`, `y` and `shade` (-1 while waiting) of the first `inside` people to this time. */
-  seek(time) {
+  seek(time, byForce = false) {
     const { xs, ys, marks, quantumM, startS, exitS, stepS, x, y, shade } = this;
     const now = Math.fround(Math.min(time, this.endS));
     const frame = Math.min(Math.floor(now / stepS), this.counts.length - 2);
@@ -53,7 +53,7 @@ class Tracks {
       const part = marks[b] & JUMPED ? 0 : Math.min(1, since / Math.min(stepS, exitS[i] - frame * stepS));
       x[i] = (xs[a] + (xs[b] - xs[a]) * part) * quantumM;
       y[i] = (ys[a] + (ys[b] - ys[a]) * part) * quantumM;
-      shade[i] = startS[i] > now ? -1 : marks[a] & 7;
+      shade[i] = startS[i] > now ? -1 : (marks[a] >> (byForce ? 3 : 0)) & 7;
       waiting += shade[i] < 0;
     }
     Object.assign(this, { inside: i, waiting, level: i ? this.worst[frame] : "–" });
