@@ -48,12 +48,15 @@ class Setting(Request):
 
 
 class ShapeEdit(Request):
-    """Adds a shape in pixels or, with `index`, replaces one. Without `shape` it deletes."""
+    """Adds a shape in pixels or, with `index`, replaces one. Without `shape` it deletes.
+
+    For an exit that is part of the picture, `painted` is its threshold and `shape` what changes.
+    """
 
     key: ShapeKey
     index: NonNegativeInt | None = None
     shape: dict[str, Any] | None = None
-    painted: list[float] | None = None  # the threshold, if the exit is part of the picture
+    painted: list[float] | None = None
 
     def apply(self, scenario: Scenario) -> Scenario:
         floor = floors_of(scenario)[self.floor]
@@ -64,8 +67,11 @@ class ShapeEdit(Request):
         shape = self.shape and _tidy(self.shape)
         new: list[Any] = [shape] if shape else []
         if self.painted:
-            earlier = entries[index].model_dump() if self.index is not None else {}
-            new = _repainted(self.painted, earlier, shape, _new_exit_name(scenario))
+            at = tuple(round(sum(self.painted[axis::2]) / 2, 2) for axis in (0, 1))
+            index = next((k for k, e in enumerate(floor.exits) if e.at == at), index)
+            entry = floor.exits[index].model_dump() if index < len(floor.exits) else {}
+            entry |= {} if entry.get("at") else {"at": at, "units": "px"}
+            new = _repainted(entry, self.shape, _new_exit_name(scenario))
         elif shape and self.key == "exit_at":
             new = [shape.get("line")]
         elif shape and self.key == "exits" and self.index is None:
@@ -74,19 +80,11 @@ class ShapeEdit(Request):
         return with_floor(scenario, self.floor, **{self.key: entries})
 
 
-def _repainted(
-    line: list[float], earlier: dict[str, Any], shape: dict[str, Any] | None, new_name: str
-) -> list[dict[str, Any]]:
+def _repainted(entry: dict[str, Any], changes: dict[str, Any] | None, new_name: str) -> list[Any]:
     """The picture is never changed, so its exit is shut in place of being deleted or moved."""
-    middle = [round(sum(line[axis::2]) / 2, 2) for axis in (0, 1)]
-    entry = earlier if earlier.get("at") else earlier | {"at": middle, "units": "px"}
-    if shape and shape.get("line") == line:
-        return [
-            entry
-            | {key: shape.get(key) for key in ("name", "width")}
-            | {"closed": shape.get("closed", False)}
-        ]
-    elsewhere = [{"name": new_name, "line": shape.get("line")}] if shape else []
+    if changes is not None and "line" not in changes:
+        return [entry | changes]
+    elsewhere = [_tidy({"name": new_name, "line": changes["line"]})] if changes else []
     return [entry | {"closed": True}, *elsewhere]
 
 

@@ -176,6 +176,17 @@ def test_a_reply_does_not_disturb_what_is_being_typed(page, editor, small):
     assert (fire.start, fire.growth) == (5, 0.05)
 
 
+def test_a_painted_exit_is_widened_and_moved_by_dragging(page, editor, small):
+    editor.open(**small | {"runs": 2})
+    user = User(page, editor)
+    user.final_time()
+    user.click(100, 120)
+    assert user.edit(user.drag, 110, 120, 115, 120).exits[0].width == pytest.approx(1.5, abs=0.05)
+    user.final_time()
+    old, new = user.edit(user.drag, 100, 120, 150, 120).exits
+    assert old.closed and sorted(new.line[::2]) == pytest.approx([135, 165], abs=2)
+
+
 def test_another_floor_is_edited_and_watched(page, editor, two_floors):
     editor.open(**two_floors)
     user = User(page, editor)

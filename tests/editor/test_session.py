@@ -71,7 +71,7 @@ def test_no_time_and_no_difference_if_someone_stays_inside(editor, small):
 def test_a_painted_exit_is_widened_moved_and_opened_again(editor, small):
     def change(**changes):
         item = editor.work()["floors"][0]["items"][0]
-        [floor] = editor.edit("shape", **item | {"shape": item["shape"] | changes})["floors"]
+        [floor] = editor.edit("shape", **item | {"shape": changes})["floors"]
         return [(e["name"], round(e["widthM"], 1), e["closed"]) for e in floor["exits"]]
 
     editor.open(**small)

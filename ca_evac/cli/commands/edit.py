@@ -51,19 +51,19 @@ def edit(
             path = Path(source).expanduser()
             is_file = path.suffix.lower() == ".toml" and path.is_file()
             session.open(Document(scenario, path if is_file else None))
-        print(address, flush=True)
-        typer.echo("The editor is at this address. Ctrl-C stops it.", err=True)
-        if not no_browser:
-            webbrowser.open(address)
-        _until_interrupted()
+        with suppress(KeyboardInterrupt):
+            print(address, flush=True)
+            typer.echo("The editor is at this address. Ctrl-C stops it.", err=True)
+            if not no_browser:
+                webbrowser.open(address)
+            _wait()
         if session.document and session.document.unsaved:
-            typer.echo(
-                "\nThere are unsaved edits. Save them in the page, or Ctrl-C again.", err=True
-            )
-            _until_interrupted()
+            with suppress(KeyboardInterrupt):
+                warning = "\nThere are unsaved edits. Save them in the page, or Ctrl-C again."
+                typer.echo(warning, err=True)
+                _wait()
 
 
-def _until_interrupted() -> None:
-    with suppress(KeyboardInterrupt):
-        while True:
-            time.sleep(1)
+def _wait() -> None:
+    while True:
+        time.sleep(1)

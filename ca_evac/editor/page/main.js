@@ -26,7 +26,7 @@ function send(path, body = {}, then = () => {}) {
   const { draft } = board, floor = floorNumber;
   sending = sending.then(async () => {
     await attempt("edit-error", async () => {
-      show(await post(path, { revision: state.revision, floor, ...body }));
+      show(await post(path, { revision: state.revision, floor, ...(typeof body === "function" ? body() : body) }));
       then();
     });
     if (byId("edit-error").textContent) refusals++;
@@ -54,9 +54,14 @@ const actions = {
       send("setting", { key, value: { ...shape, length: +byId("metres").value } }, () => useTool(SELECT));
     };
   },
-  change({ key, index, painted }, shape) {
-    if (key === "ruler") actions.set(key, shape);
-    else send("shape", { key, index, painted, shape }, () => painted && shape && String(shape.line) !== String(painted) && selectNewest(key));
+  /** Only what differs is laid over the item, as that is once the edits before this one are in. */
+  change(item, shape) {
+    const { key, index, painted } = item;
+    const changes = shape && Object.fromEntries(Object.entries(shape).filter(([name, value]) => value !== item.shape[name]));
+    const whole = () => ({ ...(board.items.find(({ id }) => id === item.id) ?? item).shape, ...changes });
+    if (key === "ruler") send("setting", () => ({ key, value: whole() }));
+    else if (painted) send("shape", { key, index, painted, shape: changes }, () => changes?.line && selectNewest(key));
+    else send("shape", () => ({ key, index, shape: shape && whole() }));
   },
   remove(item) {
     if (item.key === "ruler") return;
