@@ -25,6 +25,15 @@ class Sketch:
         """Where a point of the sketch lies in the picture, in metres from the bottom-left."""
         return self._moved(shapely.Point(x, y)).coords[0]
 
+    def span(self, x1: float, y1: float, x2: float, y2: float) -> Rect:
+        """The same for two points: a line's ends, or a rectangle's corners."""
+        return (*self.place(x1, y1), *self.place(x2, y2))
+
+    @property
+    def open_ground(self) -> shapely.Geometry:
+        """Everything in the picture that is not wall."""
+        return (self._shape(self.floor) - self._shape(self.blocks)) | self._shape(self.exits)
+
     def image(self, scale: float, wall_m: float | None = None) -> Image.Image:
         """Everything around the floor is wall, or with `wall_m` an outline on white."""
         floor = self._shape(self.floor)

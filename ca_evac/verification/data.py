@@ -11,6 +11,7 @@ from ca_evac.arrays import Floats
 from ca_evac.scenario.sketch import Sketch, passage
 
 DESIGN_FLOW = (1.05, 1.33)  # persons/s for each metre of clear width
+FRUIN_DOWN, FRUIN_UP = 0.76, 0.57  # m/s along the slope of a stair
 
 
 def weidmann(density: Floats) -> Floats:
@@ -75,6 +76,16 @@ ONE_WAY = (
         3.12: 0.249, 3.404: 0.182, 3.589: 0.164, 3.872: 0.135,
     }),
 )
+RING = Corridor("Hermes, closed ring, 1.8 m", 1.8, {
+    0.194: 1.139, 0.37: 1.1, 0.631: 0.998, 0.887: 0.842, 1.113: 0.783, 1.369: 0.652, 1.629: 0.582,
+    1.852: 0.524, 2.133: 0.453, 2.359: 0.391, 2.611: 0.367, 2.919: 0.307, 3.101: 0.252,
+    3.38: 0.208, 3.616: 0.177, 3.85: 0.156, 4.102: 0.061, 4.325: 0.078, 4.543: 0.043,
+})
+TWO_WAY = Corridor("Hermes, two ways, 3.6 m (Zhang et al. 2012)", 3.6, {
+    0.415: 1.499, 0.61: 1.393, 0.879: 1.216, 1.115: 1.138, 1.381: 0.912, 1.622: 0.849,
+    1.873: 0.722, 2.113: 0.632, 2.367: 0.533, 2.643: 0.469, 2.877: 0.446, 3.122: 0.401,
+    3.359: 0.393,
+})
 _FILE_M = 0.5  # a corridor in which nobody can pass; the data are per metre of its length
 SINGLE_FILE = Corridor("Juelich single file", _FILE_M, {
     per_m / _FILE_M: speed for per_m, speed in {
@@ -82,4 +93,14 @@ SINGLE_FILE = Corridor("Juelich single file", _FILE_M, {
         1.898: 0.155, 2.122: 0.095, 2.357: 0.051,
     }.items()
 })
+
+# Liao et al. 2014, by the gap's width: seconds from the first of 348 people to each twelfth.
+HERMES_CURVES = {
+    3.0: (
+        0.0, 3.3, 6.8, 10.6, 14.3, 18.6, 22.5, 26.5, 30.7, 34.9, 38.9, 43.8, 51.8,
+    ),
+    5.0: (
+        0.0, 2.1, 3.9, 5.9, 8.1, 10.0, 11.8, 13.6, 15.7, 17.9, 20.3, 23.2, 29.9,
+    ),
+}
 # fmt: on
