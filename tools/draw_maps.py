@@ -65,10 +65,13 @@ class Map:
         self.fill(EXIT, *(middle - half), *(middle + half))
         self.exits.append((name, self._pixel(*middle)))
 
-    def save(self, path: Path) -> None:
+    def save_picture(self, path: Path) -> None:
         chunks = PngInfo()
         chunks.add_text("ca-evac-scale", f"{SCALE_M} {self.image.width} {self.image.height}")
         self.image.save(path.with_suffix(".png"), pnginfo=chunks, optimize=True)
+
+    def save(self, path: Path) -> None:
+        self.save_picture(path)
         path.with_suffix(".toml").write_text("\n".join(self._scenario(path)) + "\n", "utf-8")
 
     def _scenario(self, path: Path) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The bundled maps."""
 
 import os
+import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def copy_examples(folder: str | os.PathLike[str], names: Iterable[str] = ()) -> 
     names = list(names) or list(bundled)
     if unknown := [name for name in names if name not in bundled]:
         raise InputError(f"no map is called {unknown[0]!r}. The maps are: {', '.join(bundled)}.")
-    files = [path for name in names for path in (bundled[name], bundled[name].with_suffix(".png"))]
+    files = [path for name in names for path in (bundled[name], *_pictures(bundled[name]))]
     contents = {folder / path.name: path.read_bytes() for path in files}
     try:
         there = [path for path in contents if os.path.lexists(path)]
@@ -36,3 +37,8 @@ def copy_examples(folder: str | os.PathLike[str], names: Iterable[str] = ()) -> 
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}. Choose another folder.") from None
     return [folder / bundled[name].name for name in names]
+
+
+def _pictures(scenario: Path) -> list[Path]:
+    main = tomllib.loads(scenario.read_text("utf-8"))
+    return [scenario.parent / floor["picture"] for floor in (main, *main.get("floors", ()))]
