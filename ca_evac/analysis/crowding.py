@@ -5,15 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ca_evac.arrays import Floats
+from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.engines import FRAME_S, People
 from ca_evac.plan import Plan
 from ca_evac.plan.lattice import cells_at, lattice, smoothed
+from ca_evac.plan.slopes import flights_under
+from ca_evac.routing import Routes
+from ca_evac.routing.gradients import gradients
 
 WINDOW_S = 5  # densities are means over this time
 CONGESTED_PER_M2 = 4.0  # IMO MSC.1/Circ.1533
 CONGESTED_SHARE = 0.1  # of the run, above which the IMO calls congestion significant
 FRUIN_WALKWAY = (0.31, 0.43, 0.72, 1.08, 2.15)  # persons/m2 at which levels B to F begin
+FRUIN_STAIR = (0.54, 0.72, 1.08, 1.54, 2.69)
 _ROUNDS = 4  # of smoothing along the links: over about 5 m2, never through a wall
 
 
@@ -29,9 +33,20 @@ class Crowding:
     def mean(cls, runs: Sequence["Crowding"]) -> "Crowding":
         return cls(*np.mean([(r.peak_density, r.lost_s, r.congested) for r in runs], 0))
 
+    @property
+    def significant(self) -> Mask:
+        """Where the IMO calls the congestion significant."""
+        return self.congested > CONGESTED_SHARE
+
     def congested_m2(self, plan: Plan) -> float:
-        """The floor with significant congestion."""
-        return float(lattice(plan).area_m2[self.congested > CONGESTED_SHARE].sum())
+        return float(lattice(plan).area_m2[self.significant].sum())
+
+
+def levels_of_service(plan: Plan, density: Floats) -> Ints:
+    """For each cell 0 to 5 for A to F: Fruin's levels for stairs on flights, else for walkways."""
+    cells = lattice(plan)
+    stair, walkway = (np.searchsorted(s, density, "right") for s in (FRUIN_STAIR, FRUIN_WALKWAY))
+    return np.where(flights_under(plan, cells.x, cells.y) >= 0, stair, walkway)
 
 
 def level_of_service(density: float) -> str:
@@ -43,8 +58,9 @@ class CrowdingRecorder:
 
     period = round(1 / FRAME_S)
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, routes: Routes) -> None:
         self.cells = lattice(plan)
+        self.slopes = gradients(plan, routes) if plan.flights else None
         self.area = plan.memo(CrowdingRecorder, lambda: self._smooth(self.cells.area_m2))
         self.heads, self.peak, self.lost, self.congested = np.zeros((4, len(self.area)), np.float32)
         self.in_window = self.samples = 0
@@ -55,14 +71,20 @@ class CrowdingRecorder:
         cell = cells_at(self.cells, people.x[inside], people.y[inside])
         inside, cell = inside[cell >= 0], cell[cell >= 0]
         np.add.at(self.heads, cell, np.float32(1))
+        free = people.speed  # on the plan
+        if self.slopes:
+            free, gait = free.copy(), self.slopes.gait[people.route[inside], cell]
+            free[inside] *= people.gait[inside, gait] * self.slopes.run[cell]
         if before := self.before:
             walking = people.start_time[inside] <= time - 1
             walking &= np.isfinite(people.to_go[inside] + before.to_go[inside])
             walking &= people.route[inside] == before.route[inside]
             who = inside[walking]
             gained = before.to_go[who] - people.to_go[who]
-            np.add.at(self.lost, cell[walking], 1 - gained / people.speed[who])
-        self.before = people._replace(to_go=people.to_go.copy(), route=people.route.copy())
+            np.add.at(self.lost, cell[walking], 1 - 2 * gained / (free[who] + before.speed[who]))
+        self.before = people._replace(
+            speed=free, to_go=people.to_go.copy(), route=people.route.copy()
+        )
         self.in_window += 1
         if self.in_window == WINDOW_S:
             self._close_window()

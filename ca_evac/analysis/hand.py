@@ -1,4 +1,4 @@
-"""The SFPE's hydraulic method and Togawa's formula, on the shortest ways out.
+"""The SFPE's hydraulic method and Togawa's formula, on the routes that people set out on.
 
 Both give T = (the first person's free time to the outside) + people / capacity at the place where
 that is greatest, and never less than the last person's free time to the outside.
@@ -9,12 +9,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ca_evac.analysis.traffic import Place, Traffic, traffic
+from ca_evac.analysis.traffic import Place, Traffic, stairs_at, traffic
 from ca_evac.arrays import Floats
+from ca_evac.crowd import draw_crowd
 from ca_evac.engines import Run, Setup
 
 SFPE_SPEED = 1.40 * (1 - 0.266 * 0.54)  # m/s, on the level and unhindered
 SFPE_FLOW, TOGAWA_FLOW = 1.30, 1.3  # persons/(m s), of effective and of clear width
+SFPE_STAIR_SPEED, SFPE_STAIR_FLOW = 1.08 * (1 - 0.266 * 0.54), 1.01  # 178 mm by 279 mm steps
 DOOR_LAYER_M, CORRIDOR_LAYER_M = 0.15, 0.20  # unused on each side
 _LEAST_EFFECTIVE_M = 0.2
 _NARROW_M = 0.6
@@ -45,23 +47,34 @@ class HandCalculation:
     beyond: tuple[str, ...]  # where this scenario is beyond the methods
 
 
-def walking_speed(runs: Sequence[Run]) -> float:
-    """The SFPE's, or the crowd's mean if that is slower."""
-    return min(SFPE_SPEED, float(runs[0].speed.mean()))
+def walking_speeds(setup: Setup, runs: Sequence[Run]) -> Floats:
+    """On the level, down and up: the SFPE's, or the crowd's mean if that is slower."""
+    speed = runs[0].speed[:, None].astype(float)
+    if setup.plan.flights:
+        speed = (
+            speed * draw_crowd(setup.scenario, setup.plan, setup.population, runs[0].number).gait
+        )
+    return np.minimum((SFPE_SPEED, SFPE_STAIR_SPEED, SFPE_STAIR_SPEED), speed.mean(0))
 
 
 def hand_calculation(setup: Setup, runs: Sequence[Run]) -> HandCalculation:
     """For the crowds that started these runs. Nothing that was simulated is used."""
-    speed = walking_speed(runs)
-    flows = traffic(setup, runs, speed)
-    walk = speed, flows.farthest_m, flows.last_s
+    plan, speeds = setup.plan, walking_speeds(setup, runs)
+    flows = traffic(setup, runs, speeds)
+    walk = float(speeds[0]), flows.farthest_m, flows.last_s
     leaving = flows.people[: len(setup.plan.exits)].sum()
     if leaving < setup.people - 1e-6 or any(run.ending == "trapped" for run in runs):
         return HandCalculation(None, None, *walk, ("Some people have no way out.",))
     door = np.append(np.ones(len(setup.plan.exits), bool), setup.plan.gates.throat)
-    layers = 2 * flows.ways * np.where(door, DOOR_LAYER_M, CORRIDOR_LAYER_M)
-    capacity = SFPE_FLOW * np.maximum(flows.width_m - layers, _LEAST_EFFECTIVE_M * flows.ways)
-    sfpe, togawa = _estimate(flows, capacity), _estimate(flows, TOGAWA_FLOW * flows.width_m)
+    stair = np.array([place is not None for place in stairs_at(plan)])
+    layers = 2 * flows.ways * np.where(door | stair, DOOR_LAYER_M, CORRIDOR_LAYER_M)
+    effective = np.maximum(flows.width_m - layers, _LEAST_EFFECTIVE_M * flows.ways)
+    limit = np.full(len(door), np.inf)
+    limit[: len(plan.exits)] = [exit_.flow_limit or np.inf for exit_ in plan.exits]
+    sfpe, togawa = (
+        _estimate(flows, np.minimum(np.where(stair, SFPE_STAIR_FLOW, flow) * width, limit))
+        for flow, width in ((SFPE_FLOW, effective), (TOGAWA_FLOW, flows.width_m))
+    )
     return HandCalculation(sfpe, togawa, *walk, tuple(_beyond(setup, runs[0], sfpe, flows)))
 
 
@@ -82,10 +95,10 @@ def _estimate(flows: Traffic, capacity: Floats) -> Estimate:
 
 def _beyond(setup: Setup, run: Run, sfpe: Estimate, flows: Traffic) -> Iterator[str]:
     queue_s = sfpe.first_s + sfpe.people / sfpe.capacity_per_s
-    if len(setup.plan.sheets) > 1:
-        yield "Stairs are counted as level floor, which is too quick."
-    if len(setup.routes.each) > 1:
-        yield "Everyone is sent by one set of shortest ways, whatever their choice of exit."
+    if any(cohort.quickest for cohort in setup.population.cohorts):
+        yield "People may change their exit on the way, and the methods keep them to their first."
+    if len(setup.population.stages) > 1:
+        yield "An exit closes on the way, and the methods leave it open, which is too quick."
     if np.ptp(run.start_time) > 0:
         yield "People start at different times, and the methods see only the first and the last."
     elif sfpe.people > _FEW and min(both := (queue_s, flows.last_s)) > _CLOSE * max(both):
@@ -94,5 +107,5 @@ def _beyond(setup: Setup, run: Run, sfpe: Estimate, flows: Traffic) -> Iterator[
         yield "These people run, and the methods are for people who walk."
     if sfpe.controlled_by == "queue" and sfpe.place.kind == "gaps":
         yield "Obstacles divide the controlling way, and its gaps are taken to be used evenly."
-    elif sfpe.controlled_by == "queue" and (sfpe.place.width_m or 0) < _NARROW_M:
+    elif sfpe.controlled_by == "queue" and (sfpe.place.width_m or np.inf) < _NARROW_M:
         yield f"Under {_NARROW_M} m, as at {sfpe.place.text}, flow does not follow width."

@@ -57,11 +57,16 @@ _SCENARIO_KEYS = {
     "density": ("D", "People per square metre, instead of --people."),
     "speed": ("V", "Everyone's free speed in m/s. Default: 1.34 +- 0.26."),
     "pre_movement": ("P", "Seconds, or office, hospital or dwelling-night. Default: none."),
+    "profile": ("NAME", "adult (the default), older, child, impaired, wheelchair, imo or rimea."),
+    "exit_choice": ("nearest|quickest", "Quickest weighs the queues. Default: nearest."),
+    "detection": ("S", "Seconds from ignition to the alarm, for the RSET."),
+    "aset": ("S", "The available safe egress time in seconds, from ignition."),
     "model": ("ca|sfm", "Cellular automaton (the default) or social force model."),
     "calibration": ("design|lab|paper", "Default: design."),
     "hardness": ("A", "The CA's hardness between people, instead of the calibration's."),
     "time_limit": ("S", "Simulated seconds after which a run is given up. Default: 14400."),
     "runs": ("R", "Default: 100 for the CA, fewer for the SFM or a very large crowd."),
+    "converge": (None, "Add runs until the 95th percentile is known to within 2%."),
     "seed": ("S", "Run k depends on the scenario, S and k alone. Default: 1."),
 }
 

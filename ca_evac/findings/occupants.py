@@ -1,15 +1,19 @@
 """Findings about groups, their areas and the exits that they are to use."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
 
 from ca_evac.arrays import Ints
 from ca_evac.crowd.population import Cohort, Population, room_for
 from ca_evac.crowd.spots import area_names, spots, start_area_m2
 from ca_evac.findings.finding import Finding
-from ca_evac.plan import Plan
+from ca_evac.findings.wording import some
+from ca_evac.plan import Ground, Plan
 from ca_evac.plan.lattice import cells_at, lattice
+from ca_evac.plan.slopes import pixels_in
 from ca_evac.routing import Routes
 from ca_evac.scenario import Scenario
 
@@ -31,11 +35,8 @@ def about_names(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
             yield Finding("error", f"{user}: no {kind} is called {given!r}. There are: {listed}.")
     if twice := [name for name in exits if exits.count(name) > 1]:
         yield Finding("error", f"exits on two floors are called {twice[0]!r}. Rename one.")
-    for area in plan.areas:
-        if not start_area_m2(plan, area.name):
-            at = area.outline.centroid.coords[0]
-            text = f"area {area.name} near {plan.describe(at)} covers no indoor floor."
-            yield Finding("error", f"{text} Check its numbers and its units.", at)
+    yield from _about_places(plan)
+    yield from _about_overrides(scenario)
     fixed = sum(len(group.positions) for group in scenario.groups)
     free = any(not group.positions for group in scenario.groups)
     if (
@@ -45,6 +46,41 @@ def about_names(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     ):
         text = f"{scenario.people:,} people are asked for, but {fixed:,} have given positions."
         yield Finding("error", f"{text} Leave out --people, or change the positions.")
+
+
+def _about_places(plan: Plan) -> Iterator[Finding]:
+    indoors = (Ground.SERVED, Ground.CUT_OFF)
+    off = [
+        (f"{kind} {zone.name}", zone.outline.centroid.coords[0])
+        for kind, zones in (("area", plan.areas), ("flight", plan.own_flights))
+        for zone in zones
+        for window, inside in [pixels_in(plan, zone.outline)]
+        if not np.isin(plan.ground[window][inside], indoors).any()
+    ]
+    for line in plan.lines:
+        ends = np.reshape(line.ends, (2, 2))
+        points = np.linspace(*ends, int(math.dist(*ends) / plan.pitch))
+        if not np.isin(plan.ground[plan.pixel(*points.T)], (*indoors, Ground.EXIT)).any():
+            off.append((f"counting line {line.name}", tuple(ends.mean(0).tolist())))
+    for what, at in off:
+        text = f"{what} near {plan.describe(at)} covers no indoor floor."
+        yield Finding("error", f"{text} Check its numbers and its units.", at)
+
+
+def _about_overrides(scenario: Scenario) -> Iterator[Finding]:
+    for key, *rivals in (("pre_movement",), ("profile",), ("exit_choice", "shares")):
+        given = getattr(scenario, key)
+        own = [
+            group.name
+            for group in scenario.groups
+            if getattr(group, key) not in (None, given) or any(getattr(group, r) for r in rivals)
+        ]
+        if given is not None and own:
+            yield Finding(
+                "note",
+                f"--{key.replace('_', '-')} (the scenario's {key}) does not apply to groups that "
+                f"state their own: {some(own)}.",
+            )
 
 
 def about_cohorts(plan: Plan, routes: Routes, population: Population) -> Iterator[Finding]:
@@ -78,13 +114,16 @@ def _about_positions(plan: Plan, cohort: Cohort, cell: Ints) -> Iterator[Finding
     off = (
         (cell < 0) | ~on_floor | (np.hypot(cells.x[cell] - x, cells.y[cell] - y) > 2 * _OFF_FLOOR_M)
     )
+    sheet = next((s for s in plan.sheets if s.name == cohort.group.floor), plan.sheets[0])
+    off |= ~shapely.contains_xy(shapely.box(*sheet.box_m), x, y)
     if off.any():
         at = tuple(cohort.points[off.argmax()].tolist())
+        given = ", ".join(f"{value:g}" for value in cohort.group.positions[off.argmax()])
         yield Finding(
             "error",
             f"group {cohort.group.name}: {off.sum()} of its positions are not on indoor floor; the "
-            f"first is {plan.describe(at)}. Check the numbers and their units.",
-            at,
+            f"first is [{given}] ({cohort.group.units}). Check the numbers and their units.",
+            at if plan.sheet_at(at) is sheet else None,
         )
 
 

@@ -19,7 +19,7 @@ def about_stairs(plan: Plan, routes: Routes) -> Iterator[Finding]:
             yield Finding(
                 "error",
                 f"stair {stair.name} leads nowhere: its end near {plan.describe(at)} meets no "
-                "indoor floor. Draw the line along the edge of the first step.",
+                "indoor floor, or is too narrow. Draw the line along the edge of the first step.",
                 at,
             )
         if stair.sheet is None or stair.blocked or stair.closed:

@@ -3,6 +3,7 @@
 import errno
 import sqlite3
 import zlib
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -30,9 +31,10 @@ CREATE TABLE frame_data (frame INTEGER NOT NULL, geometry_hash INTEGER NOT NULL)
 """
 
 
-def write_text(path: Path, paths: Trajectories) -> None:
+def write_text(path: Path, paths: Trajectories, plan: Plan) -> None:
     with path.open("wb") as file:
-        file.write(f"# framerate: {paths.frames_per_s:g} fps\n# id frame x/m y/m z/m\n".encode())
+        header = [f"framerate: {paths.frames_per_s:g} fps", *_layout(plan), "id frame x/m y/m z/m"]
+        file.write("".join(f"# {line}\n" for line in header).encode())
         for start in range(0, len(paths.x), ROWS_AT_ONCE):
             part = slice(start, start + ROWS_AT_ONCE)
             columns = [numbers(values[part]) for values in (paths.person, paths.frame)]
@@ -40,10 +42,22 @@ def write_text(path: Path, paths: Trajectories) -> None:
             file.write(joined(columns, b" ", b" 0\n"))
 
 
+def _layout(plan: Plan) -> Iterator[str]:
+    """Without the users' names, since PedPy looks for its units among these lines."""
+    if len(plan.sheets) > 1:
+        yield "Floors and stairs lie side by side at z = 0, and paths jump from one to the next."
+        yield "`sheets` of summary.json names them, and has the same order."
+        for k, sheet in enumerate(plan.sheets):
+            (x, y), (_, _, right, top) = sheet.offset_m, sheet.box_m
+            kind = "stair" if sheet.stair else "floor"
+            yield f"sheet {k}, a {kind}: from ({x:g}, {y:g}) to ({right:g}, {top:g})"
+
+
 def write_sqlite(path: Path, paths: Trajectories, plan: Plan) -> None:
     """Version 2 of JuPedSim's format."""
     first = paths.frame == 0
-    area = walkable_area(plan, paths.x[first], paths.y[first])
+    landings = np.reshape([portal.centre for portal in plan.portals], (-1, 2))
+    area = walkable_area(plan, *np.hstack([[paths.x[first], paths.y[first]], landings.T]))
     wkt = shapely.to_wkt(area, rounding_precision=-1)
     key = zlib.crc32(wkt.encode())
     metadata = {"version": 2, "fps": paths.frames_per_s}

@@ -8,10 +8,11 @@ from typing import Any
 from ca_evac.analysis.walks import longest_walk
 from ca_evac.crowd import head_count
 from ca_evac.crowd.spots import start_area_m2
-from ca_evac.output.summary import FORMAT, to_json
+from ca_evac.output.summary import FORMAT, sheets, to_json
 from ca_evac.output.terminal import _blocks, _table, _wrapped
 from ca_evac.output.text import printable
-from ca_evac.plan import Exit, Ground
+from ca_evac.plan import Exit, Ground, Plan
+from ca_evac.plan.levels import Stairway
 from ca_evac.scenario import Source, load
 from ca_evac.store import replacing
 from ca_evac.studies.preparation import Inspection, inspect
@@ -37,6 +38,8 @@ def check_summary(inspection: Inspection) -> dict[str, Any]:
         "start_area_m2": float(start_area_m2(plan)),
         "longest_walk_m": walk.length_m if walk else None,
         "exits": [asdict(exit_) for exit_ in plan.exits],
+        "stairs": [{"name": s.name, "closed": s.closed, "ends": s.ends} for s in plan.stairs],
+        "sheets": sheets(plan),
         "unused_colours": [asdict(c) for s in plan.sheets for c in s.drawing.unused_colours],
         "findings": [asdict(finding) for finding in inspection.findings],
     }
@@ -69,6 +72,10 @@ def check_text(inspection: Inspection, picture: Path | None = None) -> str:
     if facts["longest_walk_m"] is not None:
         figures.append(("Longest walk to an exit", f"{facts['longest_walk_m']:,.1f}", "m"))
     exits = [(e.name, f"{e.width_m:.2f} m", plan.describe(e.centre), _kind(e)) for e in plan.exits]
+    stairs = [
+        (s.name, _width(plan, s), *map(plan.describe, s.ends[:2]), "closed" * s.closed)
+        for s in plan.stairs
+    ]
     findings = [
         f"{k}. {finding.level.capitalize()}: {finding.text}"
         for k, finding in enumerate(inspection.findings, 1)
@@ -77,9 +84,16 @@ def check_text(inspection: Inspection, picture: Path | None = None) -> str:
         _wrapped([f"{inspection.scenario.picture.name} {verdict}."]),
         _table(figures, left=(0, 2)) if exits else (),
         _table([("Exit", "Width", "Place", ""), *exits], left=(0, 2, 3)) if exits else (),
+        _table([("Stair", "Width", "Top", "Bottom", ""), *stairs], (0, 2, 3, 4)) if stairs else (),
         _wrapped(findings or ["Nothing doubtful was found."]),
         [printable(f"The plan as it was read: {picture}")] if picture else (),
     )
+
+
+def _width(plan: Plan, stair: Stairway) -> str:
+    """At its narrowest end."""
+    ends = [p.width_m for p in plan.portals if plan.sheets_at(*p.centre) == stair.sheet]
+    return f"{min(ends):.2f} m" if ends else ""
 
 
 def _kind(exit_: Exit) -> str:

@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from ca_evac.analysis.crowding import WINDOW_S, level_of_service
-from ca_evac.analysis.hand import hand_calculation
+from ca_evac.analysis.crowding import WINDOW_S
 from ca_evac.analysis.queues import find_queues
 from ca_evac.analysis.stranded import worst_run
 from ca_evac.output import wording
+from ca_evac.output.assessment import assessment, remarks
 from ca_evac.output.assumptions import assumptions
 from ca_evac.output.figures.maps import density_change_map, level_of_service_map
 from ca_evac.output.figures.plan import plan_as_read
-from ca_evac.output.figures.style import HALF_IN
+from ca_evac.output.figures.style import HALF_IN, WIDE_IN
 from ca_evac.output.figures.times import evacuation_curves, spread_of_times
 from ca_evac.output.replay.page import embedded
 from ca_evac.output.report import write_report
@@ -28,14 +28,15 @@ def write_run_report(folder: Path, result: Result) -> None:
     figures = {
         "plan": plan_as_read(plan, result.findings, result.setup.routes),
         "curve": evacuation_curves(named),
-        "service": level_of_service_map(plan, crowding.peak_density, pins, stayed_at),
+        "service": level_of_service_map(plan, crowding, pins, stayed_at),
     }
     if result.emptied and len(result.runs) > 1:
         figures["times"] = spread_of_times(named)
     values = {
-        "hand": hand_calculation(result.setup, result.runs),
+        "hand": result.hand_calculation,
         "queues": queues,
         "replay": embedded(named),
+        "named": named,
         "congested_m2": crowding.congested_m2(plan),
     }
     write_report(folder, "templates/run.html", _shared(result) | values, figures)
@@ -52,9 +53,10 @@ def write_comparison_report(folder: Path, comparison: Comparison) -> None:
         "curve": evacuation_curves(named),
         "difference": density_change_map(plan, change, pins),
     }
+    width_in = HALF_IN if len(plan.sheets) == 1 else WIDE_IN
     for model, result in comparison.results.items():
-        density, stayed_at = result.crowding.peak_density, worst_run(result.runs).stayed_at
-        figures[f"density-{model}"] = level_of_service_map(plan, density, (), stayed_at, HALF_IN)
+        crowding, stayed_at = result.crowding, worst_run(result.runs).stayed_at
+        figures[f"density-{model}"] = level_of_service_map(plan, crowding, (), stayed_at, width_in)
     if comparison.emptied and len(ca.runs) > 1:
         figures["times"] = spread_of_times(named)
     values = {"comparison": comparison, "named": named, "hand": comparison.hand_calculation}
@@ -68,6 +70,7 @@ def _shared(result: Result) -> dict[str, Any]:
         "result": result,
         "say": wording,
         "assumptions": assumptions(result),
-        "level_of_service": level_of_service,
+        "assessment": assessment,
+        "remarks": remarks,
         "window_s": WINDOW_S,
     }

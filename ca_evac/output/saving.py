@@ -51,7 +51,7 @@ def save(
         if trajectories:
             from ca_evac.output.exports import write_sqlite, write_text
 
-            write_text(new / "trajectories.txt", paths := result.trajectories())
+            write_text(new / "trajectories.txt", paths := result.trajectories(), result.plan)
             write_sqlite(new / "trajectories.sqlite", paths, result.plan)
         if report:
             from ca_evac.output.pages import write_run_report

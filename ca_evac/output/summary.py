@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ca_evac.analysis.hand import hand_calculation
+from ca_evac.analysis.assessment import CONVERGED_WITHIN, set_by_last_starter
 from ca_evac.analysis.stranded import stranded
 from ca_evac.output.wording import has_pre_movement, verdict
-from ca_evac.plan import Ground
+from ca_evac.plan import Ground, Plan
 from ca_evac.store.results import FORMAT
 from ca_evac.studies.compare import Comparison
-from ca_evac.studies.ensemble import Result
+from ca_evac.studies.ensemble import Result, most_runs
 
 
 def summary(result: Result) -> dict[str, Any]:
@@ -31,21 +31,48 @@ def summary(result: Result) -> dict[str, Any]:
         "evacuation_time_s": asdict(time) if time else None,
         "includes_pre_movement": has_pre_movement(result),
         "mean_exit_time_s": float(mean_exit) if time else None,
+        "assessment": asdict(result.assessment),
+        "convergence": _convergence(result) if scenario.converge else None,
+        "set_by_last_starter": set_by_last_starter(result.runs, result.hand_calculation),
         "stayed_inside": {
             "mean": float(np.mean(stayed)),
             "max": max(stayed),
-            "worst_run": [asdict(group) for group in stranded(result.plan, result.runs)],
+            "worst_run": [asdict(group) for group in stranded(result.setup, result.runs)],
         },
         "endings": dict(Counter(run.ending for run in result.runs)),
         "cut_off_area_m2": float(result.plan.area_m2(Ground.CUT_OFF)),
         "exits": [asdict(use) for use in result.exits],
-        "hand_calculation": asdict(hand_calculation(result.setup, result.runs)),
+        "zones": [asdict(zone) for zone in result.zones],
+        "lines": [asdict(line) for line in result.lines],
+        "groups": [asdict(group) for group in result.groups],
+        "hand_calculation": asdict(result.hand_calculation),
         "findings": [asdict(finding) for finding in result.findings],
         "version": version("ca-evac"),
         "settings": scenario.model_dump(mode="json"),
         "scale_m_per_px": drawing.frame.scale,
         "picture_sha256": drawing.sha256,
+        "sheets": sheets(result.plan),
     }
+
+
+def sheets(plan: Plan) -> list[dict[str, Any]]:
+    """Each floor's picture, and each stair: where it lies among the others."""
+    return [
+        {
+            "name": sheet.name,
+            "kind": "stair" if sheet.stair else "floor",
+            "origin_m": sheet.offset_m,
+            "box_m": [float(value) for value in sheet.box_m],
+            "scale_m_per_px": None if sheet.stair else sheet.drawing.frame.scale,
+            "picture_sha256": sheet.drawing.sha256 or None,
+        }
+        for sheet in plan.sheets
+    ]
+
+
+def _convergence(result: Result) -> dict[str, Any]:
+    budget = most_runs(result.setup)
+    return {"converged": result.converged, "within": CONVERGED_WITHIN, "most_runs": budget}
 
 
 def comparison_summary(comparison: Comparison) -> dict[str, Any]:

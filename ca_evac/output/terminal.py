@@ -1,5 +1,6 @@
 """Short summaries as plain text, which lead with the answer."""
 
+import math
 import shutil
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,19 +8,19 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from ca_evac.analysis.hand import hand_calculation
 from ca_evac.analysis.queues import Queue
 from ca_evac.findings import Finding
 from ca_evac.output import wording
+from ca_evac.output.assessment import assessment, remarks
 from ca_evac.output.text import printable
 from ca_evac.studies.compare import Comparison
 from ca_evac.studies.ensemble import Result
 
-_MOST_EXITS, _MOST_FINDINGS = 8, 8
+_MOST_EXITS, _MOST_FINDINGS, _MOST_ZONES = 8, 8, 10
 
 
 def run_text(result: Result, queues: Sequence[Queue] = (), folder: Path | None = None) -> str:
-    time, hand = result.evacuation_time, hand_calculation(result.setup, result.runs)
+    time, hand = result.evacuation_time, result.hand_calculation
     figures = (
         [(n, f"{s:,.1f} s", f" {how}") for n, s, how in wording.statistics(time)] if time else []
     )
@@ -39,8 +40,10 @@ def run_text(result: Result, queues: Sequence[Queue] = (), folder: Path | None =
             *_wrapped(wording.who_stayed(result), "  "),
             *_wrapped([wording.scope(result)]),
         ],
+        _wrapped([*assessment(result), *remarks(result)]),
         _wrapped([wording.by_hand(result, hand), *(hand.beyond if time else ()), *worst]),
         [*_table([("Exit", "Width", "People", "Persons/s"), *exits]), *_more_exits(result)],
+        _parts(result),
         _wrapped([wording.cut_off(result), *_findings(result.findings)]),
         _files(folder),
     )
@@ -56,6 +59,11 @@ def comparison_text(comparison: Comparison, folder: Path | None = None) -> str:
         times.append((name, mean, p95, f"{result.cpu_s:,.2f} s"))
         stayed += [f"{name}: {line}" for line in wording.who_stayed(result)]
     notes = []
+    assessed = [
+        f"{wording.capital(wording.MODELS[model])}: {line}"
+        for model, result in comparison.results.items()
+        for line in assessment(result)[:1]
+    ]
     if hand.sfpe and hand.togawa and comparison.emptied:
         times.append(("SFPE, by hand", f"{hand.sfpe.time_s:,.1f} s", "", ""))
         times.append(("Togawa, by hand", f"{hand.togawa.time_s:,.1f} s", "", ""))
@@ -77,10 +85,36 @@ def comparison_text(comparison: Comparison, folder: Path | None = None) -> str:
     return _blocks(
         _wrapped([*wording.verdict(comparison), *stayed]),
         [*_table(times), *_wrapped([scope, *notes])],
+        _wrapped([*assessed, *remarks(sfm)]),
         [*_table(exits), *_more_exits(ca)],
         _wrapped([wording.cut_off(ca), *_findings(ca.findings)]),
         _files(folder),
     )
+
+
+def _parts(result: Result) -> Iterator[str]:
+    """The zones that clear last, the counting lines, and the group that is out last."""
+    zones = [zone for zone in result.zones if zone.people]
+    late = sorted(zones, key=lambda zone: -(zone.cleared_s or math.inf))[:_MOST_ZONES]
+    rows = [
+        (z.name, z.kind, f"{z.people:,.1f}", f"{z.cleared_s:,.1f} s" if z.cleared_s else "not")
+        for z in zones
+        if z in late
+    ]
+    if len(zones) > 1:
+        yield from _table([("Part", "", "People", "Cleared"), *rows], left=(0, 1))
+    if rest := len(zones) - len(late):
+        yield f"  and {rest:,} more, cleared earlier"
+    yield from _wrapped(
+        f"Line {line.name}: {line.left_to_right:,.1f} crossings from its left and "
+        f"{line.right_to_left:,.1f} from its right, at {line.flow_per_s:.2f} persons/s."
+        for line in result.lines[:_MOST_ZONES]
+    )
+    if result.emptied and len(result.groups) > 1:
+        last = max(result.groups, key=lambda group: group.last_out_s or 0)
+        yield from _wrapped(
+            [f"Last group out: {last.name}, at {last.last_out_s:,.1f} s on average."]
+        )
 
 
 def _busiest(result: Result) -> list[int]:

@@ -3,6 +3,7 @@
 from ca_evac.analysis.hand import Estimate, HandCalculation
 from ca_evac.analysis.statistics import Spread
 from ca_evac.analysis.stranded import Stranded, stranded
+from ca_evac.findings.wording import some
 from ca_evac.plan import Ground, Plan
 from ca_evac.studies.compare import TOLERANCE, Comparison
 from ca_evac.studies.ensemble import Result
@@ -11,6 +12,8 @@ MODELS = {"ca": "cellular automaton", "sfm": "social force model"}
 MOST_GROUPS = 5
 _WHY = {
     "trapped": "no way leads from there to an open exit. Open a doorway, or start them elsewhere",
+    "stranded": "they cannot take stairs, and no level way leads out. Plan a refuge, an "
+    "evacuation lift or help for them",
     "jammed": "the crowd locked, and got no nearer to an exit. Look at the widths there",
     "out of time": "the time limit came first. Raise --time-limit",
 }
@@ -65,6 +68,9 @@ def scope(result: Result) -> str:
 
 
 def left_out(result: Result) -> str:
+    if result.scenario.detection is not None:
+        wait = "include pre-movement" if has_pre_movement(result) else "everyone starts at once"
+        return f"Times other than the RSET count from the alarm, and {wait}."
     if has_pre_movement(result):
         return "Pre-movement is included; detection and alarm are not."
     return "Everyone starts at once: detection, alarm and pre-movement are not included."
@@ -86,7 +92,7 @@ def statistics(time: Spread) -> list[tuple[str, float, str]]:
 
 
 def who_stayed(result: Result) -> list[str]:
-    groups = stranded(result.plan, result.runs)
+    groups = stranded(result.setup, result.runs)
     lines = [_group(result.plan, group) for group in groups[:MOST_GROUPS]]
     if rest := groups[MOST_GROUPS:]:
         count = sum(group.people for group in rest)
@@ -96,8 +102,12 @@ def who_stayed(result: Result) -> list[str]:
 
 def _group(plan: Plan, group: Stranded) -> str:
     ids = ", ".join(map(str, group.first_ids[:4])) + (", ..." if group.people > 4 else "")
+    chairs = group.wheelchair_users == group.people
+    who = counted(group.people, "wheelchair user") if chairs else people(group.people)
+    if group.groups != ("everybody",):
+        who += f" of {some(group.groups, 3)}"
     return (
-        f"{people(group.people)} near {plan.describe(group.at)} (run {group.run}, id {ids}), "
+        f"{who} near {plan.describe(group.at)} (run {group.run}, id {ids}), "
         f"{group.why}: {_WHY[group.why]}."
     )
 
@@ -105,7 +115,7 @@ def _group(plan: Plan, group: Stranded) -> str:
 def cut_off(result: Result) -> str:
     if not (area := result.plan.area_m2(Ground.CUT_OFF)):
         return "Cut-off floor: 0 m2. All indoor floor reaches an exit."
-    trapped = any(group.why == "trapped" for group in stranded(result.plan, result.runs))
+    trapped = any(group.why == "trapped" for group in stranded(result.setup, result.runs))
     use = "and whoever starts there is trapped" if trapped else "and was left without people"
     return f"Cut-off floor: {area:,.1f} m2 indoors reaches no exit, {use}."
 

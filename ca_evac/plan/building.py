@@ -1,6 +1,6 @@
 """From a building's floors and stairs to one `Plan`."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,16 +10,18 @@ import shapely
 from ca_evac.arrays import XY, Floats
 from ca_evac.errors import InputError
 from ca_evac.plan.atlas import side_by_side
-from ca_evac.plan.hazards import Hazard
+from ca_evac.plan.doorways import NARROWEST_M
 from ca_evac.plan.ink import in_metres, outline_of
 from ca_evac.plan.levels import Area, CountingLine, Flight, Portal, Stairway
 from ca_evac.plan.model import Plan, Sheet
 from ca_evac.plan.parts import Exit as PlanExit
 from ca_evac.plan.picture import Drawing
-from ca_evac.plan.portals import joined, portal_at
+from ca_evac.plan.portals import joined, portal_at, without_stairwells
 from ca_evac.plan.reading import drawing_of, read_floor
 from ca_evac.plan.stairwells import draw_stairwell
-from ca_evac.scenario import Building, Exit, Floor, Stair
+from ca_evac.scenario import Building, Exit, Floor, Shape, Stair
+from ca_evac.scenario.stairs import CountingLine as GivenLine
+from ca_evac.scenario.stairs import StairEnd
 
 FINE_PITCH_M, COARSE_PITCH_M = 0.05, 0.1
 LARGEST_FINE_M2 = 60_000
@@ -39,17 +41,21 @@ def read_plan(building: Building) -> Plan:
     pitch = FINE_PITCH_M if extent <= LARGEST_FINE_M2 else COARSE_PITCH_M
     # Until the sheets are joined, each end of a stair is an exit of its sheet.
     lines = {
-        _end_name(stair, k): (end.floor, in_metres(end.line, end.units, drawings[end.floor].frame))
+        _end_name(stair, k): (end.floor, _line_on(drawings[end.floor], end))
         for stair in building.stairs
         for k, end in enumerate(stair.ends)
     }
-    parts = {}
+    flights = {name: list(_flights(floor, drawings[name])) for name, floor in floors.items()}
+    parts, reader = {}, _Reader(pitch)
     for name, floor in floors.items():
-        ends = {end: line for end, (on, line) in lines.items() if on == name}
-        plan = _read_with_ends(drawings[name], floor, ends, pitch)
+        ends = {end: line for end, (on, line) in lines.items() if on == name and _usable(line)}
+        treads = [
+            shape for shape, f in zip(floor.flights, flights[name], strict=True) if f.outline.area
+        ]
+        cleared = floor.model_copy(update={"openings": (*floor.openings, *treads)})
+        plan = reader.read(floor, drawings[name], cleared, ends)
         parts[name] = _named(plan, floor, name, building, set(ends))
     widths = {exit_.name: exit_.width_m for plan in parts.values() for exit_ in plan.exits}
-    flights = {name: list(_flights(floor, drawings[name])) for name, floor in floors.items()}
     for stair in building.stairs:
         names = [_end_name(stair, k) for k in range(len(stair.ends))]
         if all(name in widths for name in names):
@@ -59,8 +65,9 @@ def read_plan(building: Building) -> Plan:
             ends = {f"{n} ": np.reshape(m, (2, 2)) for n, m in zip(names, well.mouths, strict=True)}
             lines |= {end: (stair.name, line) for end, line in ends.items()}
             blank = Floor.model_construct(picture=Path(stair.name))
-            plan = _read_with_ends(well.drawing, blank, ends, pitch)
-            parts[stair.name] = replace(plan, sheets=(Sheet(stair.name, well.drawing, stair=True),))
+            plan = reader.read(well.drawing, well.drawing, blank, ends)
+            sheet = Sheet(stair.name, well.drawing, stair=True)
+            parts[stair.name] = replace(plan, sheets=(sheet,), gates=well.gates(plan.gates))
             flights[stair.name] = well.flights
 
     plan = side_by_side(list(parts.values()))
@@ -68,46 +75,75 @@ def read_plan(building: Building) -> Plan:
     if building.stairs:
         placed = {end: line + offsets[on] for end, (on, line) in lines.items()}
         plan = _with_stairs(plan, building.stairs, placed)
-    sheets = dict(zip(parts, plan.sheets, strict=True))
-    hazards = [(each, sheets[name]) for name, floor in floors.items() for each in floor.hazards]
     return replace(
         plan,
-        hazards=tuple(
-            Hazard.placed(each, f"hazard {k}", sheet.drawing.frame, sheet.box_m)
-            for k, (each, sheet) in enumerate(hazards, 1)
-        ),
         flights=tuple(
             replace(flight, outline=_moved(flight.outline, offsets[name]))
             for name, each in flights.items()
             for flight in each
         ),
         areas=tuple(
-            Area(str(area.name), _moved(outline_of(area, drawings[name].frame), offsets[name]))
+            Area(str(area.name), _moved(_outline_on(drawings[name], area), offsets[name]))
             for name, floor in floors.items()
             for area in floor.areas
         ),
         lines=tuple(
-            CountingLine(
-                line.name,
-                tuple(
-                    (in_metres(line.line, line.units, drawings[name].frame) + offsets[name]).flat
-                ),
-            )
+            CountingLine(line.name, tuple((_line_on(drawings[name], line) + offsets[name]).flat))
             for name, floor in floors.items()
             for line in floor.lines
         ),
     )
 
 
+class _Reader:
+    """Reads sheets with the ends of their stairs as exits. Equal storeys are read once."""
+
+    def __init__(self, pitch: float) -> None:
+        self.pitch = pitch
+        self.done: dict[Hashable, Plan] = {}
+
+    def read(self, kind: Hashable, drawing: Drawing, floor: Floor, ends: dict[str, Floats]) -> Plan:
+        """Sheets of one `kind` differ in nothing but the names of their ends."""
+        names = {f"stair end {k}": name for k, name in enumerate(ends, 1)}
+        exits = [
+            Exit(name=own, line=tuple(ends[name].flat), units="m") for own, name in names.items()
+        ]
+        if (key := (kind, *exits)) not in self.done:
+            whole = floor.model_copy(update={"exits": (*floor.exits, *exits)})
+            self.done[key] = read_floor(drawing, whole, self.pitch)
+        plan = self.done[key]
+
+        def renamed(each: tuple[PlanExit, ...]) -> tuple[PlanExit, ...]:
+            return tuple(replace(e, name=names.get(e.name, e.name)) for e in each)
+
+        return replace(plan, exits=renamed(plan.exits), blocked_exits=renamed(plan.blocked_exits))
+
+
 def _end_name(stair: Stair, k: int) -> str:
-    return f"{('top', 'bottom', 'branch')[k]} of {stair.name}"[:190]
+    return f"{('top', 'bottom', 'branch')[k]} of {stair.name}"
 
 
-def _read_with_ends(drawing: Drawing, floor: Floor, ends: dict[str, Floats], pitch: float) -> Plan:
-    """The treads that are drawn on flights are cleared away."""
-    exits = [Exit(name=name, line=tuple(line.flat), units="m") for name, line in ends.items()]
-    changes = {"exits": (*floor.exits, *exits), "openings": (*floor.openings, *floor.flights)}
-    return read_floor(drawing, floor.model_copy(update=changes), pitch)
+def _usable(line: Floats) -> bool:
+    return bool(np.hypot(*(line[1] - line[0])) >= NARROWEST_M)
+
+
+def _within(drawing: Drawing, shape: shapely.Geometry) -> shapely.Geometry:
+    """The part on the picture, lest it reach onto another floor; else a point on the edge."""
+    picture = shapely.box(*drawing.bounds_m)
+    if picture.covers(shape):
+        return shape
+    if (part := picture.intersection(shape)).length:
+        return part
+    return shapely.Point(np.clip(shape.centroid.coords[0], *np.reshape(picture.bounds, (2, 2))))
+
+
+def _outline_on(drawing: Drawing, shape: Shape) -> shapely.Geometry:
+    return _within(drawing, outline_of(shape, drawing.frame))
+
+
+def _line_on(drawing: Drawing, given: StairEnd | GivenLine) -> Floats:
+    line = shapely.LineString(in_metres(given.line, given.units, drawing.frame))
+    return shapely.get_coordinates(_within(drawing, line))[[0, -1]]
 
 
 def _named(plan: Plan, floor: Floor, name: str, building: Building, ends: set[str]) -> Plan:
@@ -148,7 +184,12 @@ def _flights(floor: Floor, drawing: Drawing) -> Iterator[Flight]:
                 "point at its lower end."
             )
         run = float(np.cos(np.radians(flight.slope)))
-        yield Flight(flight.name or f"flight {k}", outline, tuple(way / np.hypot(*way)), run)
+        yield Flight(
+            flight.name or f"flight {k}",
+            _within(drawing, outline),
+            tuple(way / np.hypot(*way)),
+            run,
+        )
 
 
 def _with_stairs(plan: Plan, stairs: tuple[Stair, ...], lines: dict[str, Floats]) -> Plan:
@@ -164,10 +205,10 @@ def _with_stairs(plan: Plan, stairs: tuple[Stair, ...], lines: dict[str, Floats]
             portals += filter(None, sides)
         at: dict[str, XY] = {name: tuple(lines[name].mean(0)) for name in names}
         blocked = tuple(at[name] for name in names if not found.get(name))
-        ends = tuple(at.values())
-        stairways.append(Stairway(stair.name, sheets.get(stair.name), stair.closed, ends, blocked))
+        sheet, ends = sheets.get(stair.name), tuple(at.values())
+        stairways.append(Stairway(stair.name, sheet, stair.closed, ends, stair.descends, blocked))
     plan = joined(plan, portals, np.array(list(index.values()), int))
-    return replace(plan, stairs=tuple(stairways))
+    return replace(without_stairwells(plan), stairs=tuple(stairways))
 
 
 def _moved(outline: shapely.Geometry, offset: Floats) -> shapely.Geometry:

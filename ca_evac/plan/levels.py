@@ -43,6 +43,7 @@ class Stairway:
     sheet: int | None
     closed: bool
     ends: tuple[XY, ...]  # on the floors: the top, the bottom, and any branch
+    descends: tuple[bool, ...]  # from each end
     blocked: tuple[XY, ...]  # those of them that nobody can get to
 
 

@@ -12,6 +12,9 @@ from ca_evac.plan.levels import Portal
 from ca_evac.plan.model import Plan
 from ca_evac.plan.parts import Gates, Ground
 
+_WELL_REACH_M = 6.0  # behind the first step, past any drawn treads
+_WELL_M2_PER_M = 16.0  # of the stair's width: the largest room that is taken for its well
+
 
 def portal_at(plan: Plan, exit_: int, line: Floats) -> Portal | None:
     """The side of an exit's line from which people step onto the stair.
@@ -82,6 +85,32 @@ def joined(plan: Plan, portals: Sequence[Portal], stair_ends: Ints) -> Plan:
             np.vstack([plan.gates.ends, *(p.line.ravel() for p in thresholds)]).astype(np.float32),
             np.append(plan.gates.width_m, widths).astype(np.float32),
             np.append(plan.gates.throat, np.ones(len(thresholds), bool)),
+        ),
+    )
+
+
+def without_stairwells(plan: Plan) -> Plan:
+    """A small closed space right behind a first step is that stair as drawn, not a room."""
+    landings = {k for portal in plan.portals for k in _regions_under(plan, portal.pixels)}
+    wells = np.zeros(len(plan.regions), bool)
+    for portal in plan.portals[::2]:
+        ray = portal.centre + np.outer(np.arange(0.2, _WELL_REACH_M, plan.pitch), portal.outward)
+        pixels = plan.pixel(*ray[plan.sheets_at(*ray.T) == plan.sheets_at(*portal.centre)].T)
+        floor = ~np.isin(plan.ground[pixels], (Ground.SOLID, Ground.VOID))
+        for k in set(plan.region_at[pixels][floor][:1].tolist()) - landings:
+            small = plan.regions[k].area_m2 < _WELL_M2_PER_M * portal.width_m
+            wells[k] |= small and plan.regions[k].ground == Ground.CUT_OFF
+    wells[plan.region_at[plan.start_at >= 0]] = False
+    if not wells.any():
+        return plan
+    inside = wells[plan.region_at] & (plan.ground == Ground.CUT_OFF)
+    return replace(
+        plan,
+        ground=np.where(inside, plan.ground.dtype.type(Ground.VOID), plan.ground),
+        walkable=plan.walkable & ~inside,
+        regions=tuple(
+            replace(region, ground=Ground.VOID) if well else region
+            for region, well in zip(plan.regions, wells, strict=True)
         ),
     )
 

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import shapely
 
 from ca_evac.plan.ink import Ink
 from ca_evac.plan.levels import Flight
+from ca_evac.plan.parts import Gates
 from ca_evac.plan.picture import FLOOR, WALL, Drawing, Frame
 from ca_evac.scenario import Stair
 from ca_evac.scenario.stairs import SLOPE_DEGREES
@@ -25,6 +27,17 @@ class Stairwell:
     drawing: Drawing
     flights: list[Flight]
     mouths: list[Rect]  # a line for each end of the stair, with the first point on one's left
+
+    def gates(self, found: Gates) -> Gates:
+        """One across each flight, which sets its capacity, and those `found` that are narrower."""
+        ends = []
+        for flight in self.flights:
+            middle, across = flight.outline.centroid.coords[0], np.array(flight.down)[::-1] * [-1, 1]
+            width = np.ptp(shapely.get_coordinates(flight.outline) @ across)
+            ends.append((middle + np.outer([-0.5, 0.5], across) * width).ravel())
+        least = min(math.dist(chord[:2], chord[2:]) for chord in ends)
+        chords = np.vstack([*ends, found.ends[found.width_m < least - 0.1]]).astype(np.float32)
+        return Gates(chords, np.hypot(*(chords[:, 2:] - chords[:, :2]).T), np.ones(len(chords), bool))
 
 
 def draw_stairwell(stair: Stair, widths: Sequence[float], mouths: Sequence[float]) -> Stairwell:
@@ -54,7 +67,6 @@ def draw_stairwell(stair: Stair, widths: Sequence[float], mouths: Sequence[float
     ]
     floor = shapely.union_all([shapely.box(*landing), *boxes])
     shift = _RIM_M - np.array(floor.bounds[:2])
-    rises = [end.floor == stair.top.floor and k != 1 for k, end in enumerate(stair.ends)]
 
     def moved(shape: shapely.Geometry) -> shapely.Geometry:
         return shapely.transform(shape, lambda points: points + shift)
@@ -63,7 +75,7 @@ def draw_stairwell(stair: Stair, widths: Sequence[float], mouths: Sequence[float
         drawing=_drawn(moved(floor)),
         flights=[
             Flight(stair.name, moved(box), tuple(way * (-1 if rising else 1)), run=1.0)
-            for box, way, rising in zip(boxes, ways, rises, strict=True)
+            for box, way, rising in zip(boxes, ways, stair.descends, strict=True)
         ],
         mouths=[
             tuple((end + 0.05 * way + shift + np.outer([0.5, -0.5], left) * mouth).ravel())
@@ -72,6 +84,7 @@ def draw_stairwell(stair: Stair, widths: Sequence[float], mouths: Sequence[float
     )
 
 
+@lru_cache(maxsize=16)
 def _drawn(floor: shapely.Geometry) -> Drawing:
     columns, rows = (round((side + _RIM_M) / _PIXEL_M) for side in floor.bounds[2:])
     ink = Ink.of(_drawing(np.full((rows, columns), WALL, np.uint8)), _PIXEL_M)

@@ -50,6 +50,11 @@ class Stair(Settings):
     def ends(self) -> tuple[StairEnd, ...]:
         return (self.top, self.bottom, *([self.branch] if self.branch else []))
 
+    @property
+    def descends(self) -> tuple[bool, ...]:
+        """From each end."""
+        return tuple(end.floor == self.top.floor and k != 1 for k, end in enumerate(self.ends))
+
 
 class CountingLine(Settings):
     name: Name

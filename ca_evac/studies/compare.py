@@ -8,7 +8,7 @@ import numpy as np
 
 from ca_evac.analysis.curves import CurveDistance, curve_distance
 from ca_evac.analysis.flows import last_out
-from ca_evac.analysis.hand import HandCalculation, hand_calculation
+from ca_evac.analysis.hand import HandCalculation
 from ca_evac.analysis.queues import Queue, find_queues
 from ca_evac.analysis.statistics import Difference, difference
 from ca_evac.analysis.traffic import Place, exit_place
@@ -75,9 +75,9 @@ class Comparison:
             return "agree"
         return "differ" if found.detectable and abs(found.mean) > allowed else "undecided"
 
-    @cached_property
+    @property
     def hand_calculation(self) -> HandCalculation:
-        return hand_calculation(self.ca.setup, self.ca.runs)
+        return self.ca.hand_calculation
 
     @cached_property
     def queues(self) -> dict[str, list[Queue]]:
@@ -123,5 +123,7 @@ def compare(
     scenario = load(source, **settings)
     inspection = inspect(scenario.replace(model="sfm", attraction="walking"))
     sfm = run_ensemble(inspection, jobs, True, half(0), scheduler)
-    inspection = inspect(scenario.replace(model="ca", runs=len(sfm.runs)), inspection.plan)
+    inspection = inspect(
+        scenario.replace(model="ca", runs=len(sfm.runs), converge=False), inspection.plan
+    )
     return Comparison(run_ensemble(inspection, jobs, True, half(1), scheduler), sfm)

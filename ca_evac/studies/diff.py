@@ -8,14 +8,14 @@ from ca_evac.engines import Setup
 from ca_evac.errors import InputError
 from ca_evac.findings import Finding
 from ca_evac.plan import Plan, read_plan
-from ca_evac.scenario import Floor, Scenario, Source, load
+from ca_evac.scenario import Building, Scenario, Source, load
 from ca_evac.studies.bench import Bench, Conduct
 from ca_evac.studies.changes import DRAWN_KEYS, as_control
 from ca_evac.studies.layout import SLACK_M2, Layout
 from ca_evac.studies.queues import Queues, compare_queues
 from ca_evac.studies.trials import Study, Variant
 
-_NO_MATTER = {"format", "name", "runs", "seed", "people", "density", "ignore_cut_off"}
+_NO_MATTER = {"format", "name", "runs", "seed", "people", "density", "ignore_cut_off", "converge"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,9 @@ def _cautions(a: Setup, b: Setup) -> list[str]:
             f"A has {before.served_m2:,.0f} m2 of floor that reaches an exit, and B "
             f"{after.served_m2:,.0f} m2. If that is not meant, check both scales."
         )
-    keys = [key for key in Scenario.model_fields if key not in {*Floor.model_fields, *_NO_MATTER}]
+    keys = [
+        key for key in Scenario.model_fields if key not in {*Building.model_fields, *_NO_MATTER}
+    ]
     if other := [key for key in keys if getattr(a.scenario, key) != getattr(b.scenario, key)]:
         cautions.append(f"A and B also differ in these settings: {', '.join(other)}.")
     return cautions

@@ -8,8 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ca_evac.analysis.assessment import Assessment, assess, has_converged
 from ca_evac.analysis.crowding import Crowding, CrowdingRecorder
 from ca_evac.analysis.flows import ExitUse, exit_use, last_out
+from ca_evac.analysis.hand import HandCalculation, hand_calculation
+from ca_evac.analysis.parts import GroupResult, LineCount, Zone, group_results, line_counts, zones
 from ca_evac.analysis.statistics import Spread, spread
 from ca_evac.analysis.trajectories import Trajectories, TrajectoryRecorder
 from ca_evac.engines import Run, Setup, simulate
@@ -24,6 +27,8 @@ from ca_evac.studies.workers import hired
 MOST_PERSON_RUNS = 50_000_000
 # By model: the most runs by default, and the people x runs that they may come to.
 _DEFAULT_RUNS = {"ca": (100, 1_000_000), "sfm": (20, 20_000)}
+# Likewise with `converge`, which begins with enough runs to bound the 95th percentile.
+_CONVERGING_RUNS, _FIRST_LOOK = {"ca": (2000, 10_000_000), "sfm": (500, 200_000)}, 75
 _MAPPED_RUNS, _MAPPED_PEOPLE = 10, 50_000
 
 
@@ -37,7 +42,7 @@ class Outcome:
 def outcome(setup: Setup, number: int, cancel: Event | None = None, *, mapped: int) -> Outcome:
     """One whole run. The first `mapped` runs record their crowding."""
     began = time.thread_time()
-    recorders = [CrowdingRecorder(setup.plan)] if number < mapped else []
+    recorders = [CrowdingRecorder(setup.plan, setup.routes)] if number < mapped else []
     run = simulate(setup, number, recorders, cancel)
     return Outcome(run, recorders[0].result() if recorders else None, time.thread_time() - began)
 
@@ -73,6 +78,32 @@ class Result:
     @cached_property
     def exits(self) -> list[ExitUse]:
         return exit_use(self.plan, self.runs)
+
+    @cached_property
+    def assessment(self) -> Assessment:
+        return assess(self.setup, self.runs)
+
+    @cached_property
+    def zones(self) -> list[Zone]:
+        """Floors, stairs, named areas and flights."""
+        return zones(self.setup, self.runs)
+
+    @cached_property
+    def lines(self) -> list[LineCount]:
+        return line_counts(self.plan, self.runs)
+
+    @cached_property
+    def groups(self) -> list[GroupResult]:
+        return group_results(self.setup, self.runs)
+
+    @cached_property
+    def hand_calculation(self) -> HandCalculation:
+        return hand_calculation(self.setup, self.runs)
+
+    @property
+    def converged(self) -> bool:
+        """Whether the 95th percentile's interval is as narrow as `converge` asks."""
+        return has_converged(self.runs)
 
     @property
     def typical_run(self) -> Run:
@@ -126,7 +157,10 @@ def run_ensemble(
     count = run_count(setup)
     mapped = _mapped_runs(setup, count) if maps else 0
     with hired(jobs, scheduler) as workers:
-        done = collect(setup, count, partial(outcome, mapped=mapped), workers, progress)
+        measure = partial(outcome, mapped=mapped)
+        done = collect(setup, count, measure, workers, progress)
+        while (count := _next_count(setup, [each.run for each in done])) > len(done):
+            done += collect(setup, count, measure, workers, progress, first=len(done))
     crowding = [each.crowding for each in done if each.crowding]
     return Result(
         setup=setup,
@@ -140,12 +174,31 @@ def run_ensemble(
 def run_count(setup: Setup) -> int:
     most, budget = _DEFAULT_RUNS[setup.scenario.model]
     count = setup.scenario.runs or min(most, max(2, budget // setup.people))
+    if setup.scenario.converge:
+        count = max(setup.scenario.runs or 0, _FIRST_LOOK)
     if count * setup.people > MOST_PERSON_RUNS:
         raise InputError(
             f"{count:,} runs of {setup.people:,} people are past the limit of "
-            f"{MOST_PERSON_RUNS:,} for the two multiplied. Give fewer --runs."
+            f"{MOST_PERSON_RUNS:,} for the two multiplied. Give fewer --runs"
+            + ", without --converge" * setup.scenario.converge
+            + "."
         )
     return count
+
+
+def most_runs(setup: Setup) -> int:
+    """The budget of `converge`."""
+    most, budget = _CONVERGING_RUNS[setup.scenario.model]
+    return max(run_count(setup), min(most, budget // setup.people))
+
+
+def _next_count(setup: Setup, runs: list[Run]) -> int:
+    """Half as many again, until the percentile has converged and any verdict is settled."""
+    if not setup.scenario.converge or any(run.ending != "empty" for run in runs):
+        return len(runs)
+    if has_converged(runs) and assess(setup, runs).verdict != "open":
+        return len(runs)
+    return min(len(runs) * 3 // 2, most_runs(setup))
 
 
 def _mapped_runs(setup: Setup, runs: int) -> int:

@@ -67,17 +67,22 @@ def execute(orders: Sequence[Order], workers: Workers) -> Iterator[tuple[Order, 
 
 
 def collect(
-    setup: Setup, count: int, measure: Measure, workers: Workers, progress: Progress | None = None
+    setup: Setup,
+    count: int,
+    measure: Measure,
+    workers: Workers,
+    progress: Progress | None = None,
+    first: int = 0,
 ) -> list[Any]:
-    """What was measured in the first `count` runs of one setup, in their order."""
+    """What was measured in runs `first` to `count` - 1 of one setup, in their order."""
     measured: dict[int, Any] = {}
     if progress:
-        progress(0, count)
-    for _, batch in execute([Order(lambda: setup, range(count), measure)], workers):
+        progress(first, count)
+    for _, batch in execute([Order(lambda: setup, range(first, count), measure)], workers):
         measured |= batch
         if progress:
-            progress(len(measured), count)
-    return [measured[number] for number in range(count)]
+            progress(first + len(measured), count)
+    return [measured[number] for number in range(first, count)]
 
 
 def _batches(setup: Setup, numbers: Sequence[int], pieces: int) -> Iterable[list[int]]:

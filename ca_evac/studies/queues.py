@@ -53,7 +53,7 @@ def squares_of(plan: Plan, shift_m: XY = (0.0, 0.0)) -> tuple[Ints, Ints]:
 
 
 def lost_by_cell(setup: Setup, number: int, cancel: Event | None = None) -> Floats:
-    recorder = CrowdingRecorder(setup.plan)
+    recorder = CrowdingRecorder(setup.plan, setup.routes)
     simulate(setup, number, [recorder], cancel)
     return recorder.result().lost_s
 

@@ -1,4 +1,4 @@
-"""What do other settings do, and which exit's loss hurts most?"""
+"""What do other settings do, and which exit's or stair's loss hurts most?"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ from ca_evac.studies.bench import Bench, Conduct, check_count
 from ca_evac.studies.changes import DRAWN_KEYS, as_control, same_crowd, with_exit_changed
 from ca_evac.studies.trials import Study, Trial, Variant, leaders
 
-CLOSED = "closed_exit"  # the factor of a variant in which an exit is shut
+CLOSED = "closed_exit"  # the factor of a variant in which an exit or a stair is shut
 _FIXED = {"picture": "Compare two pictures with `diff`.", "runs": "Give --runs."}
 _NEEDED = ("people", "density", "scale", "width")  # the baseline cannot run without them
 _DOORWAY_M2 = 3.0
@@ -35,7 +35,7 @@ class Sweep(Study):
 
     @property
     def closures(self) -> list[Trial]:
-        """Each shut exit, against the same settings with it open. The worst loss is first."""
+        """Each shut exit or stair, against the same settings with it open. The worst loss is first."""
 
         def harm(trial: Trial) -> tuple[float, float]:
             stayed = trial.after.stayed.mean() if trial.after else -1
@@ -52,8 +52,9 @@ def sweep(
     close_each: bool = False,
     **options: Any,
 ) -> Sweep:
-    """Run every combination of the values in `vary`, and with `close_each` shut each exit in turn.
+    """Run every combination of the values in `vary`, and any closures.
 
+    `close_each` shuts each exit and each stair in turn.
     A key is a scenario key, or a path into one such as "exits.North.width". `options` are those
     of `Conduct`, and scenario keys.
     """
@@ -69,10 +70,12 @@ def sweep(
     if varied_keys & DRAWN_KEYS and varied_keys.isdisjoint(Reading.model_fields):
         base = as_control(base, plan)
     open_ = [exit_.name for exit_ in plan.exits if not exit_.closed] * close_each
-    check_count(count * (1 + len(open_)))
+    stairs = [stair.name for stair in plan.stairs if not stair.closed] * close_each
+    check_count(count * (1 + len(open_) + len(stairs)))
     combinations = [dict(zip(values, each, strict=True)) for each in product(*values.values())]
     varied = [_varied(base, plan, combination) for combination in combinations]
     variants = varied * bool(values) + [_shut(v, plan, name) for v in varied for name in open_]
+    variants += [_stair_shut(variant, name) for variant in varied for name in stairs]
     with bench.working():
         trials = bench.compare(variants, "verdict" if len(variants) <= 12 else "screen")
         best = [trial.variant for trial in leaders(trials)[:1]]
@@ -121,14 +124,26 @@ def _varied(base: Scenario, plan: Plan, combination: dict[str, Any]) -> Variant:
 
 def _shut(variant: Variant, plan: Plan, name: str) -> Variant:
     others = [exit_ for exit_ in plan.exits if exit_.name != name and not exit_.closed]
+    shut = _closure(variant, name, with_exit_changed(variant.scenario, plan, name, closed=True))
+    return shut if others else replace(shut, problem="it is the only exit, so nobody could get out")
+
+
+def _stair_shut(variant: Variant, name: str) -> Variant:
+    stairs = [
+        stair.model_copy(update={"closed": stair.closed or stair.name == name})
+        for stair in variant.scenario.stairs
+    ]
+    return _closure(variant, f"stair {name}", variant.scenario.replace(stairs=stairs))
+
+
+def _closure(variant: Variant, name: str, scenario: Scenario) -> Variant:
     return replace(
         variant,
         label=", ".join(filter(None, [variant.label, f"{name} shut"])),
-        scenario=with_exit_changed(variant.scenario, plan, name, closed=True),
+        scenario=scenario,
         base=variant.scenario,
         factors=variant.factors | {CLOSED: name},
         footprint_m2=None,
-        problem=None if others else "it is the only exit, so nobody could get out",
     )
 
 

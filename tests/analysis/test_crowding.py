@@ -6,6 +6,7 @@ from ca_evac.analysis.crowding import CrowdingRecorder, level_of_service
 from ca_evac.engines import People
 from ca_evac.plan import read_plan
 from ca_evac.plan.lattice import lattice
+from ca_evac.routing import nearest, solve
 from ca_evac.scenario.sketch import Sketch
 
 TWO_ROOMS = Sketch(((0, 0, 10, 10), (10.1, 0, 20, 10)), ((4, -0.2, 5, 0), (14, -0.2, 15, 0)))
@@ -17,7 +18,10 @@ def record(plan, density, gain_m_s=0.0, start_time=0.0):
     k = np.arange(count)
     x, y = np.float32([(k + 0.5) / count, (k * 0.6180339887 + 0.3) % 1]) * 10
     left, bottom = TWO_ROOMS.place(0, 0)
-    ones, recorder = np.ones(count, np.float32), CrowdingRecorder(plan)
+    ones, recorder = (
+        np.ones(count, np.float32),
+        CrowdingRecorder(plan, solve(plan, [nearest(plan)])),
+    )
     for time in range(11):
         state = (
             ones,

@@ -21,12 +21,12 @@ def sweep(
         ),
     ] = None,
     close_each: Annotated[
-        bool, typer.Option("--close-each", help="Shut each exit in turn.")
+        bool, typer.Option("--close-each", help="Shut each exit and stair in turn.")
     ] = False,
     settings: Settings,
     studying: Studying,
 ) -> None:
-    """Vary any settings, or shut each exit in turn."""
+    """Vary any settings, or shut each exit and stair in turn."""
     from ca_evac.scenario import load
 
     stem, values = load(source, **settings).picture.stem, {}

@@ -1,5 +1,6 @@
 """Densities on the plan."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,11 +9,12 @@ from matplotlib.artist import Artist
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import BoundaryNorm, ListedColormap
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from ca_evac.analysis.crowding import FRUIN_WALKWAY
-from ca_evac.arrays import XY, Floats
-from ca_evac.output.figures.plan import paint_cells, pin
+from ca_evac.analysis.crowding import FRUIN_STAIR, FRUIN_WALKWAY, Crowding, levels_of_service
+from ca_evac.arrays import XY, Floats, Mask
+from ca_evac.output.figures.plan import outline_cells, paint_cells, pin
 from ca_evac.output.figures.style import GREY, WIDE_IN, key_below
 from ca_evac.output.figures.views import panels
 from ca_evac.plan import Plan
@@ -21,20 +23,25 @@ from ca_evac.plan import Plan
 LEVEL_COLOURS = ("#fdf8dc", "#fbe79c", "#f9c25c", "#f08a3c", "#cf4446", "#781c6d")
 _CHANGES = ("#2166ac", "#67a9cf", "#d1e5f0", "#fafafa", "#fddbc7", "#ef8a62", "#b2182b")
 _CHANGE_STEPS = (-1.5, -0.75, -0.25, 0.25, 0.75, 1.5)  # persons/m2
+_CONGESTED = "#00d5ff"
 _MOST_DOTS = 5_000
 
 
 def level_of_service_map(
     plan: Plan,
-    density: Floats,
+    crowding: Crowding,
     pins: Sequence[XY] = (),
     stayed_at: Floats | None = None,
     width_in: float = WIDE_IN,
 ) -> Figure:
-    """Fruin's levels for walkways, with numbered pins. Floor that nobody trod stays bare."""
-    labels = level_labels()
-    values = np.where(density > 0, density, np.nan)
-    figure = _classes(plan, values, FRUIN_WALKWAY, LEVEL_COLOURS, labels, pins, width_in)
+    """Fruin's levels and the IMO's congestion, with numbered pins. Untrodden floor stays bare."""
+    labels, density = level_labels(), crowding.peak_density
+    if plan.flights:
+        on_stairs = ranges(FRUIN_STAIR)
+        labels = [f"{a}\nstairs {b}" for a, b in zip(labels, on_stairs, strict=True)]
+    values = np.where(density > 0, levels_of_service(plan, density), np.nan)
+    steps, outlined = np.arange(0.5, 5).tolist(), crowding.significant
+    figure = _classes(plan, values, steps, LEVEL_COLOURS, labels, pins, width_in, outlined)
     if stayed_at is not None and len(stayed_at):
         dots = stayed_at[:: 1 + len(stayed_at) // _MOST_DOTS]
         for ax in figure.axes:
@@ -69,17 +76,23 @@ def _classes(
     labels: Sequence[str],
     pins: Sequence[XY],
     width_in: float,
+    congested: Mask | None = None,
 ) -> Figure:
-    wide = width_in >= WIDE_IN
-    figure, placed = panels(plan, width_in, key_in=0.3 if wide else 0.5)
-    scale = stepped(steps, colours)
-    for ax, sheet in placed:
-        paint_cells(ax, plan, values, scale, sheet)
-        for number, at in enumerate(pins, 1):
-            pin(ax, at, str(number))
     key: list[Artist] = [
         Patch(fc=colour, ec=GREY, lw=0.4, label=label)
         for colour, label in zip(colours, labels, strict=True)
     ]
-    key_below(figure, key, len(key) if wide else 3)
+    if congested is not None and congested.any():
+        key.append(Line2D([], [], c=_CONGESTED, label="IMO congestion"))
+    lines = 1 + labels[0].count("\n")
+    rows = math.ceil(len(key) / ((8 - lines) if width_in >= WIDE_IN else 4 - lines))
+    figure, placed = panels(plan, width_in, key_in=0.1 + 0.2 * rows * lines)
+    scale = stepped(steps, colours)
+    for ax, sheet in placed:
+        paint_cells(ax, plan, values, scale, sheet)
+        if congested is not None:
+            outline_cells(ax, plan, congested, sheet, _CONGESTED)
+        for number, at in enumerate(pins, 1):
+            pin(ax, at, str(number))
+    key_below(figure, key, math.ceil(len(key) / rows))
     return figure

@@ -1,7 +1,7 @@
 """The plan in figures. Whatever the ticks say, one draws on these axes in the plan's metres."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -16,9 +16,10 @@ from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
 from ca_evac.analysis.walks import Walk, longest_walk
-from ca_evac.arrays import XY, Floats, Ints
+from ca_evac.arrays import XY, Floats, Ints, Mask
 from ca_evac.findings import Finding
 from ca_evac.output.figures import style
+from ca_evac.output.figures.marks import MOST_LABELS, draw_marks, marks_key
 from ca_evac.output.figures.style import BLUE, GREEN, GREY, INK, PURPLE, RED, TEXT_PT, plain
 from ca_evac.output.figures.views import Rgba, View, bounds, panels, rgba
 from ca_evac.plan import Ground, Plan, Sheet
@@ -29,8 +30,9 @@ _WALL, _START, _CUT_OFF, _OUTDOORS, _VOID = "#39434e", "#b9dff6", "#f6c977", "#e
 # By `Ground`.
 _PLAIN = rgba("white", "white", style.PALE, "#f3f5f3", _VOID, GREEN)
 _TINTED = rgba("white", "white", _CUT_OFF, _OUTDOORS, _VOID, GREEN, _START)
-_MOST_LABELS, _MOST_COLOURS = 80, 5
+_MOST_COLOURS = 5
 _KEY_COLUMNS = 5
+_TREADS_M = 3.2
 _LONGEST_STEP_M = 1.5  # a longer one is a stair's link between two sheets
 
 
@@ -61,6 +63,14 @@ def cells_image(plan: Plan, view: View, values: Floats, colours: ScalarMappable)
     painted = np.append(np.isfinite(values), False)[cell]
     index = np.where(painted, cell, ground + np.int32(len(values)))
     return _walled(plan, view, palette.take(index, 0))
+
+
+def outline_cells(ax: Axes, plan: Plan, chosen: Mask, sheet: Sheet, colour: str) -> None:
+    """A line around some cells of `lattice(plan)`."""
+    view = View.of(ax, bounds(plan, sheet))
+    cell = plan.memo((paint_cells, view), lambda: _cells_under(plan, view))
+    if (inside := np.append(chosen, False)[cell]).any():
+        ax.contour(*view.centres, inside, [0.5], colors=colour, linewidths=1.4)
 
 
 def pin(ax: Axes, at: XY, text: str, colour: str = INK) -> None:
@@ -95,27 +105,45 @@ def plan_as_read(plan: Plan, findings: Sequence[Finding], routes: Routes) -> Fig
         view = View.of(ax, bounds(plan, sheet))
         view.show(ax, image_as_read(plan, sheet, view))
         _pixel_ticks(ax, sheet)
-        _exits(ax, plan, view, widths=True)
-        ax.add_collection(LineCollection(list(plan.gaps.ends.reshape(-1, 2, 2)), colors=RED, lw=1))
+        draw_marks(ax, plan, view, as_read=True)
+        gaps = _gaps(plan)[plan.sheets_at(*_gaps(plan)[:, 0].T) == plan.sheets.index(sheet)]
+        ax.add_collection(LineCollection(list(gaps), colors=RED, lw=1))
         for unused in sheet.drawing.unused_colours[:_MOST_COLOURS]:
             at = np.add(unused.at_m, sheet.offset_m)
             ax.plot(*at, "D", mfc=unused.colour, mec=INK, ms=6, zorder=5)
         if walk:
-            _draw_walk(ax, walk)
-        for number, finding in enumerate(findings[:_MOST_LABELS], 1):
+            _draw_walk(ax, walk, view)
+        for number, finding in enumerate(findings[:MOST_LABELS], 1):
             if finding.at:
                 pin(ax, finding.at, str(number), GREY if finding.level == "note" else RED)
     style.key_below(figure, key, math.ceil(len(key) / key_rows))
     return figure
 
 
-def _draw_walk(ax: Axes, walk: Walk) -> None:
+def _gaps(plan: Plan) -> Floats:
+    """Those too narrow to pass, less the ones among the drawn treads behind a stair's end."""
+
+    def build() -> Floats:
+        wells = [
+            shapely.LineString(
+                [p.centre, np.add(p.centre, np.multiply(p.outward, _TREADS_M))]
+            ).buffer(1.6 * p.width_m, cap_style="flat")
+            for p in plan.portals[::2]
+        ]
+        hidden = shapely.contains_xy(shapely.union_all(wells), *plan.gaps.middles.T)
+        return plan.gaps.ends[~hidden].reshape(-1, 2, 2)
+
+    return plan.memo(_gaps, build)
+
+
+def _draw_walk(ax: Axes, walk: Walk, view: View) -> None:
     """Without the lattice's zigzag."""
     points = np.column_stack([walk.x, walk.y])
     jumps = np.flatnonzero(np.hypot(*np.diff(points, axis=0).T) > _LONGEST_STEP_M) + 1
     legs = [shapely.LineString(leg) for leg in np.split(points, jumps) if len(leg) > 1]
     for leg in shapely.simplify(legs, 0.8 * CELL_M):
-        ax.plot(*leg.xy, "--", c=BLUE)
+        if view.holds(leg.coords[0]):
+            ax.plot(*leg.xy, "--", c=BLUE)
     ax.plot(*points[0], "o", c=BLUE, ms=4)
 
 
@@ -136,7 +164,7 @@ def _walled(plan: Plan, view: View, pixels: Rgba) -> Image.Image:
 
 def _finish(ax: Axes, plan: Plan, sheet: Sheet | None, view: View, floor: Image.Image) -> None:
     view.show(ax, floor)
-    _exits(ax, plan, view, widths=False)
+    draw_marks(ax, plan, view, as_read=False)
     left, bottom, right, top = view.bounds
     x0, y0 = sheet.offset_m if sheet else (0.0, 0.0)
     across = _round_values(left - x0, right - x0, ax.bbox.width)
@@ -184,40 +212,6 @@ def _pixel_ticks(ax: Axes, sheet: Sheet) -> None:
     ax.set_yticks([y + frame.to_metres(0, v)[1] for v in down], [f"{v:g}" for v in down])
 
 
-def _exits(ax: Axes, plan: Plan, view: View, widths: bool) -> None:
-    """Each label stands outside its door, unless it would cover another label."""
-    shown = [exit_ for exit_ in plan.exits if view.holds(exit_.centre)]
-    colours = [GREY if exit_.closed else GREEN for exit_ in shown]
-    ax.add_collection(LineCollection([e.line for e in shown], colors=colours, lw=3, zorder=3))
-    left, bottom, right, top = view.bounds
-    points_per_m = view.columns / (right - left) * 72 / ax.figure.dpi
-    corner = np.array([right - left, top - bottom]) * points_per_m
-    taken: list[tuple[Floats, Floats]] = []
-    for exit_, colour in list(zip(shown, colours, strict=True))[:_MOST_LABELS]:
-        text = plain(exit_.name) + (
-            " shut" if exit_.closed else f": {exit_.width_m:.2f} m" * widths
-        )
-        half = np.array([2.4 * len(text) + 3, 6.5])
-        door = np.subtract(exit_.centre, (left, bottom)) * points_per_m
-        ways = (exit_.outward, np.negative(exit_.outward), (0, 1), (0, -1), (0, 3), (0, -3))
-        spots = (
-            (door + np.multiply(way, half + 5)).clip(half - 8, corner - half + 8) for way in ways
-        )
-        if (spot := _first_free(spots, half, [*taken, (door, np.full(2, 2.0))])) is None:
-            continue
-        taken.append((spot, half))
-        x, y = spot / points_per_m + (left, bottom)
-        box = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": colour, "lw": 0.9}
-        ax.text(x, y, text, fontsize=TEXT_PT - 1.5, c=INK, ha="center", va="center", bbox=box)
-
-
-def _first_free(
-    spots: Iterable[Floats], half: Floats, taken: list[tuple[Floats, Floats]]
-) -> Floats | None:
-    places, halves = np.array(taken).swapaxes(0, 1)
-    return next((s for s in spots if (abs(s - places) >= half + halves).any(1).all()), None)
-
-
 def key_as_read(plan: Plan) -> dict[str, str]:
     """The colours of `image_as_read` by their meanings; only those that are in the picture."""
     drawings = [sheet.drawing for sheet in plan.sheets]
@@ -236,7 +230,8 @@ def key_as_read(plan: Plan) -> dict[str, str]:
 def _key(plan: Plan, walk: Walk | None) -> list[Artist]:
     drawings, areas = [sheet.drawing for sheet in plan.sheets], key_as_read(plan)
     key: list[Artist] = [Patch(fc=c, ec=GREY, lw=0.4, label=name) for name, c in areas.items()]
-    if len(plan.gaps.ends):
+    key += marks_key(plan)
+    if len(_gaps(plan)):
         key.append(Line2D([], [], c=RED, label="Too narrow to pass"))
     if walk:
         key.append(Line2D([], [], c=BLUE, ls="--", label=f"Longest walk, {walk.length_m:.1f} m"))

@@ -20,7 +20,8 @@ Rgba = NDArray[np.uint8]
 
 _LEFT_IN, _BELOW_IN, _RIGHT_IN, _TITLE_IN = 0.5, 0.3, 0.3, 0.25
 _MOST_IN_PER_M = 0.5
-_TALLEST_IN, _TALLEST_OF_MANY_IN = 6.0, 11.0
+_TALLEST_IN, _MORE_PER_FLOOR_IN = 6.0, 1.3  # of all floors together
+_STAIR_IN = 0.95
 
 
 def bounds(plan: Plan, sheet: Sheet | None = None) -> Bounds:
@@ -35,28 +36,65 @@ def bounds(plan: Plan, sheet: Sheet | None = None) -> Bounds:
 def panels(
     plan: Plan, width_in: float = WIDE_IN, key_in: float = 0.0
 ) -> tuple[Figure, list[tuple[Axes, Sheet]]]:
-    """A figure with axes for each sheet, all at one scale, and `key_in` inches free below."""
-    sizes = np.array([np.diff(np.reshape(bounds(plan, s), (2, 2)), axis=0)[0] for s in plan.sheets])
-    (across, up), count = sizes.max(0), len(sizes)
-    above = _TITLE_IN if count > 1 else 0.15
-    tallest = (_TALLEST_OF_MANY_IN if count > 1 else _TALLEST_IN) * (width_in / WIDE_IN) ** 0.5
+    """A figure with axes for each sheet, and `key_in` inches free below.
+
+    The floors share one scale. The stairs between them are gathered below, small and without axes.
+    """
+    floors = [sheet for sheet in plan.sheets if not sheet.stair]
+    stairs = [sheet for sheet in plan.sheets if sheet.stair]
+    (across, up), count = _sizes(floors).max(0), len(floors)
+    titled = len(plan.sheets) > 1
+    tallest = (_TALLEST_IN + _MORE_PER_FLOOR_IN * (count - 1) ** 0.6) * (width_in / WIDE_IN) ** 0.5
 
     def inches_per_m(columns: int) -> float:
         wide = (width_in / columns - _LEFT_IN - _RIGHT_IN) / across
         return min(wide, _MOST_IN_PER_M, tallest / math.ceil(count / columns) / up)
 
     columns = max(range(1, count + 1), key=inches_per_m)
-    scale, rows = inches_per_m(columns), math.ceil(count / columns)
-    row_in = up * scale + _BELOW_IN + above
-    figure, placed = new_figure(width_in, rows * row_in + key_in), []
-    for k, (sheet, (width, height)) in enumerate(zip(plan.sheets, sizes * scale, strict=True)):
-        row, column = divmod(k, columns)
-        left = ((2 * column + 1) * width_in / columns + _LEFT_IN - _RIGHT_IN - width) / 2
-        ax = add_axes(figure, left, key_in + (rows - row) * row_in - above - height, width, height)
-        if count > 1:
-            ax.set_title(plain(sheet.name), fontsize=TEXT_PT, color=INK, y=1, pad=4)
+    above = _TITLE_IN if titled else 0.15
+    boxes = _grid(floors, columns, inches_per_m(columns), width_in, 0, above, _BELOW_IN)
+    boxes[:, 0] += (_LEFT_IN - _RIGHT_IN) / 2
+    bottom = (boxes[:, 1] + boxes[:, 3]).max() + _BELOW_IN
+    if stairs:
+        rows = math.ceil(len(stairs) / (width_in // _STAIR_IN))
+        scale = (_STAIR_IN - 0.1) / _sizes(stairs).max()
+        columns = math.ceil(len(stairs) / rows)
+        boxes = np.vstack([boxes, _grid(stairs, columns, scale, width_in, bottom, above, 0.0)])
+        bottom = (boxes[:, 1] + boxes[:, 3]).max() + 0.1
+    figure, placed = new_figure(width_in, bottom + key_in), []
+    shut = {stair.name for stair in plan.stairs if stair.closed}
+    for sheet, (left, top, width, height) in zip(plan.sheets, boxes, strict=True):
+        ax = add_axes(figure, left, key_in + bottom - top - height, width, height)
+        if sheet.stair:
+            ax.set_axis_off()
+            title = plain(sheet.name, 14) + " shut" * (sheet.name in shut)
+            ax.set_title(title, fontsize=TEXT_PT - 1.5, color=INK, y=1, pad=3)
+        elif titled:
+            ax.set_title(
+                plain(sheet.name), size=TEXT_PT, weight="bold", c=INK, loc="left", y=1, pad=4
+            )
         placed.append((ax, sheet))
     return figure, placed
+
+
+def _sizes(sheets: list[Sheet]) -> Floats:
+    return np.diff(np.reshape([s.drawing.bounds_m for s in sheets], (-1, 2, 2)), axis=1)[:, 0]
+
+
+def _grid(
+    sheets: list[Sheet],
+    columns: int,
+    scale: float,
+    width_in: float,
+    top: float,
+    above: float,
+    below: float,
+) -> Floats:
+    """Left, top, width and height of each, in inches from the figure's top-left corner."""
+    sizes = _sizes(sheets) * scale
+    row, column = np.divmod(np.arange(len(sheets)), columns)
+    left = (column + 0.5) * width_in / columns - sizes[:, 0] / 2
+    return np.column_stack([left, top + above + row * (sizes[:, 1].max() + above + below), sizes])
 
 
 def rgba(*colours: str) -> Rgba:

@@ -158,7 +158,7 @@ def _sweep(study: Sweep) -> Account:
     ]
     tables = [
         trial_table("Settings, against the scenario as given", study.settings),
-        trial_table("Exits shut, against the same settings with all open", study.closures),
+        trial_table("Ways out shut, against the same settings with all open", study.closures),
     ]
     return Account(
         answer or ["No variant could be run."], tables, [_MANY] * (len(study.trials) > 5)
@@ -170,7 +170,7 @@ def _worst_loss(closures: list[Trial]) -> Iterator[str]:
     if not ran:
         return
     if all(trial.verdict in ("no detectable effect", "faster") for trial in ran):
-        yield "No exit's loss does detectable harm."
+        yield "No single loss does detectable harm."
         return
     yield f"The worst loss is {ran[0].variant.label}: {outcome(ran[0])}."
     if near := [trial.variant.label for trial in ran[1:] if trial.overlaps(ran[0])]:

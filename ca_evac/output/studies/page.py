@@ -77,7 +77,7 @@ def _sweep(study: Sweep) -> Shown:
     if any(trial.after and trial.after.emptied for trial in study.settings):
         yield "settings", charts.response(study), "Mean time, with its 95% interval."
     if study.closures:
-        caption = "What the loss of an exit costs, with its 95% interval."
+        caption = "What the loss of a way out costs, with its 95% interval."
         yield "losses", charts.changes([(t.variant.label, [t]) for t in study.closures]), caption
 
 

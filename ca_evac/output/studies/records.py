@@ -10,6 +10,7 @@ from typing import Any
 
 from ca_evac.analysis.statistics import Difference
 from ca_evac.output.studies.accounts import account, queue_verdict
+from ca_evac.output.summary import sheets
 from ca_evac.output.tables import as_text, write_csv
 from ca_evac.store.results import FORMAT
 from ca_evac.studies.advise import Advice
@@ -40,6 +41,7 @@ def study_summary(study: Study) -> Values:
         "version": version("ca-evac"),
         "settings": record.scenario.model_dump(mode="json"),
         "picture_sha256": record.plan.sheets[0].drawing.sha256,
+        "sheets": sheets(record.plan),
     }
 
 
@@ -126,6 +128,7 @@ def _diff(study: Diff) -> Values:
             "findings": [asdict(finding) for finding in study.b_findings],
             "settings": study.b.model_dump(mode="json"),
             "picture_sha256": study.b_plan.sheets[0].drawing.sha256,
+            "sheets": sheets(study.b_plan),
         },
         "queues": queues,
     }
