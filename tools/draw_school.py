@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -110,7 +111,7 @@ def scenario(floors: list[Floor]) -> Iterator[str]:
         yield f'[[floors]]\nname = "{floor.title}"\npicture = "{FLOORS[floor.title]}.png"'
         yield f"scale = {SCALE_M}"
         yield from floor.shapes()
-    for level, (below, above) in enumerate(zip(floors, floors[1:], strict=False), 1):
+    for level, (below, above) in enumerate(pairwise(floors), 1):
         for side, x in STAIRS.items():
             yield f'[[stairs]]\nname = "{side} {level}"'
             for end, floor, left in (("top", above, x), ("bottom", below, x + FLIGHT_M + WELL_M)):

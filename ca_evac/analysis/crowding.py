@@ -49,10 +49,6 @@ def levels_of_service(plan: Plan, density: Floats) -> Ints:
     return np.where(flights_under(plan, cells.x, cells.y) >= 0, stair, walkway)
 
 
-def level_of_service(density: float) -> str:
-    return "ABCDEF"[np.searchsorted(FRUIN_WALKWAY, density, "right")]
-
-
 class CrowdingRecorder:
     """Sums as it goes, so its memory does not grow with the run."""
 

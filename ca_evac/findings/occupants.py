@@ -59,7 +59,7 @@ def _about_places(plan: Plan) -> Iterator[Finding]:
     ]
     for line in plan.lines:
         ends = np.reshape(line.ends, (2, 2))
-        points = np.linspace(*ends, int(math.dist(*ends) / plan.pitch))
+        points = np.linspace(ends[0], ends[1], int(math.dist(*ends) / plan.pitch))
         if not np.isin(plan.ground[plan.pixel(*points.T)], (*indoors, Ground.EXIT)).any():
             off.append((f"counting line {line.name}", tuple(ends.mean(0).tolist())))
     for what, at in off:

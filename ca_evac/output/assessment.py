@@ -41,12 +41,12 @@ def remarks(result: Result) -> Iterator[str]:
     """What a reader should know about a time."""
     if not result.emptied:
         return
-    within = f"within {CONVERGED_WITHIN:.0%} of it"
+    runs, within = f"{len(result.runs):,}", f"within {CONVERGED_WITHIN:.0%} of it"
     if result.scenario.converge and result.converged:
-        yield f"The 95th percentile converged in {len(result.runs):,} runs: its interval is {within}."
+        yield f"The 95th percentile converged in {runs} runs: its interval is {within}."
     elif result.scenario.converge:
         yield (
-            f"The 95th percentile has not converged in {len(result.runs):,} runs, of a budget of "
+            f"The 95th percentile has not converged in {runs} runs, of a budget of "
             f"{most_runs(result.setup):,}: its interval is not {within}. Give more --runs."
         )
     if set_by_last_starter(result.runs, result.hand_calculation):

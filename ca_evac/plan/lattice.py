@@ -77,7 +77,7 @@ def _build(plan: Plan, placement: int) -> Lattice:
     grid = (plan.pitch, side, shift_row, shift_column, first)
     cells = Lattice(*grid, square, bits, row, column, x, y, room, area, doorstep, links)
     _describe_and_link(cells, plan.share, plan.exit_at, plan.clearance)
-    for k in range(len(plan.portals)):
+    for k in range(0, len(plan.portals), 2):
         _link_through(plan, cells, k)
     return cells
 
@@ -90,13 +90,21 @@ def cells_along(plan: Plan, cells: Lattice, portal: Portal) -> Ints:
 
 
 def _link_through(plan: Plan, cells: Lattice, k: int) -> None:
-    """Link each cell along a portal to the one that faces it."""
+    """Link each cell along a portal to the one that faces it, and diagonally to those beside that.
+
+    Without the diagonals, a stream that turns on the threshold would cross it in single file.
+    """
     portal, other = plan.portals[k], plan.portals[k ^ 1]
     here, there = cells_along(plan, cells, portal), cells_along(plan, cells, other)
     across = portal.across(cells.x[here], cells.y[here])
-    opposite = there[facing(across, other.across(cells.x[there], cells.y[there]))]
+    opposite = other.across(cells.x[there], cells.y[there])
+    apart = np.abs(across[:, None] + opposite)
+    apart[np.arange(len(here)), facing(across, opposite)] = 0
+    apart[facing(opposite, across), np.arange(len(there))] = 0
+    nearest_first = np.argsort(apart, None, "stable")[: np.count_nonzero(apart < 1.5 * CELL_M)]
+    a, b = np.unravel_index(nearest_first, apart.shape)
     ways = [round(math.atan2(*p.outward[::-1]) / (math.pi / 4)) % 8 for p in (portal, other)]
-    _join_all(cells.links, here, opposite, ways[0], ways[1])
+    _join_all(cells.links, here[a], there[b], ways[0], ways[1])
 
 
 @kernel

@@ -96,7 +96,7 @@ def without_stairwells(plan: Plan) -> Plan:
     for portal in plan.portals[::2]:
         ray = portal.centre + np.outer(np.arange(0.2, _WELL_REACH_M, plan.pitch), portal.outward)
         pixels = plan.pixel(*ray[plan.sheets_at(*ray.T) == plan.sheets_at(*portal.centre)].T)
-        floor = ~np.isin(plan.ground[pixels], (Ground.SOLID, Ground.VOID))
+        floor = plan.walkable[pixels] | (plan.ground[pixels] == Ground.OUTDOORS)
         for k in set(plan.region_at[pixels][floor][:1].tolist()) - landings:
             small = plan.regions[k].area_m2 < _WELL_M2_PER_M * portal.width_m
             wells[k] |= small and plan.regions[k].ground == Ground.CUT_OFF

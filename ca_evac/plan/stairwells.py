@@ -32,12 +32,17 @@ class Stairwell:
         """One across each flight, which sets its capacity, and those `found` that are narrower."""
         ends = []
         for flight in self.flights:
-            middle, across = flight.outline.centroid.coords[0], np.array(flight.down)[::-1] * [-1, 1]
+            middle, across = (
+                flight.outline.centroid.coords[0],
+                np.array(flight.down)[::-1] * [-1, 1],
+            )
             width = np.ptp(shapely.get_coordinates(flight.outline) @ across)
             ends.append((middle + np.outer([-0.5, 0.5], across) * width).ravel())
         least = min(math.dist(chord[:2], chord[2:]) for chord in ends)
         chords = np.vstack([*ends, found.ends[found.width_m < least - 0.1]]).astype(np.float32)
-        return Gates(chords, np.hypot(*(chords[:, 2:] - chords[:, :2]).T), np.ones(len(chords), bool))
+        return Gates(
+            chords, np.hypot(*(chords[:, 2:] - chords[:, :2]).T), np.ones(len(chords), bool)
+        )
 
 
 def draw_stairwell(stair: Stair, widths: Sequence[float], mouths: Sequence[float]) -> Stairwell:

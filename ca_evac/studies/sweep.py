@@ -35,7 +35,7 @@ class Sweep(Study):
 
     @property
     def closures(self) -> list[Trial]:
-        """Each shut exit or stair, against the same settings with it open. The worst loss is first."""
+        """Each shut exit or stair, against the same settings with it open; the worst first."""
 
         def harm(trial: Trial) -> tuple[float, float]:
             stayed = trial.after.stayed.mean() if trial.after else -1

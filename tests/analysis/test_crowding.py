@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 
 import ca_evac
-from ca_evac.analysis.crowding import CrowdingRecorder, level_of_service
+from ca_evac.analysis.crowding import CrowdingRecorder, levels_of_service
 from ca_evac.engines import People
 from ca_evac.plan import read_plan
-from ca_evac.plan.lattice import lattice
+from ca_evac.plan.lattice import cells_at, lattice
 from ca_evac.routing import nearest, solve
+from ca_evac.scenario import load
 from ca_evac.scenario.sketch import Sketch
 
 TWO_ROOMS = Sketch(((0, 0, 10, 10), (10.1, 0, 20, 10)), ((4, -0.2, 5, 0), (14, -0.2, 15, 0)))
@@ -57,5 +58,12 @@ def test_time_is_lost_by_walking_slowly_but_not_by_waiting_to_start(plan, gain, 
     assert record(plan, 1, gain, start).lost_s.sum() == pytest.approx(100 * lost, abs=1)
 
 
-def test_fruins_levels():
-    assert "".join(map(level_of_service, (0.3, 0.31, 0.5, 1, 2, 2.2))) == "ABCDEF"
+def test_fruins_levels_are_those_for_stairs_on_a_flight(draw):
+    flight = {"rect": [3, 3, 6, 6], "down": [4.5, 0], "units": "m"}
+    plan = read_plan(load(**draw(TWO_ROOMS), flights=[flight]).building)
+    cells = lattice(plan)
+    stair, level = cells_at(cells, *np.float32([[4.5, 9], [4.5, 9]]))
+    densities = (0.3, 0.31, 0.5, 1, 2, 2.2)
+    levels = np.array([levels_of_service(plan, np.full(len(cells.x), d)) for d in densities])
+    assert levels[:, level].tolist() == [0, 1, 2, 3, 4, 5]
+    assert levels[:, stair].tolist() == [0, 0, 0, 2, 4, 4]

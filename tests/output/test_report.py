@@ -79,5 +79,8 @@ def test_each_sheet_has_a_panel_with_its_own_pixels(draw):
     half = inspect(ca_evac.load(**draw(room(8, 5, 1)))).plan.sheets[0]
     plan = replace(whole.plan, sheets=(half, replace(half, name="upstairs", offset_m=(10.0, 0.0))))
     _, upstairs = plan_as_read(plan, (), whole.routes).axes
-    assert (upstairs.get_title(), upstairs.get_xlim()) == ("upstairs", pytest.approx((10, 20)))
+    assert (upstairs.get_title("left"), upstairs.get_xlim()) == (
+        "upstairs",
+        pytest.approx((10, 20)),
+    )
     assert (upstairs.get_xticks()[0], upstairs.get_xticklabels()[0].get_text()) == (10, "0 px")

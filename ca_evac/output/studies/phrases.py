@@ -93,6 +93,8 @@ def closing_notes(study: Study) -> Iterator[str]:
             "Where someone stayed inside in any run (trapped, jammed or out of time), there is no "
             "time and no difference. `ca-evac run` with those settings shows who and where."
         )
+    if record.scenario.converge or record.scenario.aset:
+        yield "A study compares mean times; --converge and --aset take effect in `ca-evac run`."
     precision = record.budget.precision
     loose = sum(trial.loose for trial in trials)
     runs = counted(record.runs_made + record.runs_resumed, "run")
