@@ -99,6 +99,8 @@ def _beyond(setup: Setup, run: Run, sfpe: Estimate, flows: Traffic) -> Iterator[
         yield "People may change their exit on the way, and the methods keep them to their first."
     if len(setup.population.stages) > 1:
         yield "An exit closes on the way, and the methods leave it open, which is too quick."
+    if any(floor.hazards for floor in setup.scenario.storeys.values()):
+        yield "The methods do not see a hazard that appears, grows or moves, which is too quick."
     if np.ptp(run.start_time) > 0:
         yield "People start at different times, and the methods see only the first and the last."
     elif sfpe.people > _FEW and min(both := (queue_s, flows.last_s)) > _CLOSE * max(both):

@@ -208,7 +208,7 @@ def _with_stairs(plan: Plan, stairs: tuple[Stair, ...], lines: dict[str, Floats]
         sheet, ends = sheets.get(stair.name), tuple(at.values())
         stairways.append(Stairway(stair.name, sheet, stair.closed, ends, stair.descends, blocked))
     plan = joined(plan, portals, np.array(list(index.values()), int))
-    return replace(without_stairwells(plan), stairs=tuple(stairways))
+    return without_stairwells(replace(plan, stairs=tuple(stairways)))
 
 
 def _moved(outline: shapely.Geometry, offset: Floats) -> shapely.Geometry:

@@ -90,7 +90,10 @@ def joined(plan: Plan, portals: Sequence[Portal], stair_ends: Ints) -> Plan:
 
 
 def without_stairwells(plan: Plan) -> Plan:
-    """A small closed space right behind a first step is that stair as drawn, not a room."""
+    """Shut stairs do not count as floor, nor does a small closed space behind a first step.
+
+    That is the stair as the picture draws it, and not a room that lacks a door.
+    """
     landings = {k for portal in plan.portals for k in _regions_under(plan, portal.pixels)}
     wells = np.zeros(len(plan.regions), bool)
     for portal in plan.portals[::2]:
@@ -101,13 +104,18 @@ def without_stairwells(plan: Plan) -> Plan:
             small = plan.regions[k].area_m2 < _WELL_M2_PER_M * portal.width_m
             wells[k] |= small and plan.regions[k].ground == Ground.CUT_OFF
     wells[plan.region_at[plan.start_at >= 0]] = False
+    unlinked = wells.copy()
+    for stair in plan.stairs:
+        if stair.closed and stair.sheet:
+            window = plan.window(plan.sheets[stair.sheet])
+            wells[plan.region_at[window][plan.walkable[window]]] = True
     if not wells.any():
         return plan
-    inside = wells[plan.region_at] & (plan.ground == Ground.CUT_OFF)
+    inside = wells[plan.region_at] & np.isin(plan.ground, (Ground.SERVED, Ground.CUT_OFF))
     return replace(
         plan,
         ground=np.where(inside, plan.ground.dtype.type(Ground.VOID), plan.ground),
-        walkable=plan.walkable & ~inside,
+        walkable=plan.walkable & ~unlinked[plan.region_at],
         regions=tuple(
             replace(region, ground=Ground.VOID) if well else region
             for region, well in zip(plan.regions, wells, strict=True)

@@ -69,3 +69,13 @@ def test_a_stair_in_a_doorway_or_before_its_drawn_treads(draw, storeys, model, t
     assert "reaches no exit" not in " ".join(finding.text for finding in result.findings)
     assert result.plan.portals[0].width_m == pytest.approx(1.2, abs=0.06)
     assert result.zones[2].people == 20
+
+
+def test_a_shut_stair_beside_an_open_one_is_no_cause_for_a_warning(storeys):
+    building = storeys(closed=True)
+    ends = {"top": "Level 1", "bottom": "Ground"}
+    other = {end: {"floor": on, "line": [7, 1, 8.2, 1], "units": "m"} for end, on in ends.items()}
+    building["stairs"].append({"name": "Other"} | other)
+    result = ca_evac.run(**building, people=20, runs=1)
+    assert result.emptied
+    assert not result.findings
