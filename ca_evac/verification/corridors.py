@@ -66,7 +66,7 @@ class Corridor(NamedTuple):
 def against_weidmann(lab: Lab, corridor: Corridor, densities: Sequence[float]) -> Outcome:
     _, speeds = corridor.measure(lab, densities)
     errors = speeds - data.weidmann(np.array(densities))
-    worst, smooth = np.abs(errors).argmax(), np.linspace(0.1, max(densities), 60)
+    worst, smooth = int(np.abs(errors).argmax()), np.linspace(0.1, max(densities), 60)
     curve = Series("Weidmann", smooth, data.weidmann(smooth))
     return Outcome(
         f"at worst {errors[worst]:+.2f} m/s, at {densities[worst]:g} persons/m²",

@@ -64,6 +64,7 @@ _CASES = (
             measure=partial(against_people, measured=each, beside=ring),
             features=_LAB,
             fitted="Every second point.",
+            quick=bool(ring),
             cost_s=2,
         )
         for each, ring in zip(data.ONE_WAY, ([data.RING], []), strict=True)
@@ -90,7 +91,6 @@ _CASES = (
         measure=partial(against_people, measured=data.SINGLE_FILE),
         features=_LAB,
         fitted="Every second point.",
-        quick=True,
     ),
     Case(
         name="experiments-weidmann",
@@ -104,6 +104,7 @@ _CASES = (
             densities=[k / 2 for k in range(1, 11)],
         ),
         fitted="The curve, in a corridor 7 m wide.",
+        quick=True,
         cost_s=2,
     ),
 )

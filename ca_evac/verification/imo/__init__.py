@@ -69,6 +69,7 @@ _CASES = (
         tolerance="guideline",
         measure=measuring.counterflow,
         features="Groups with assigned exits",
+        quick=True,
         cost_s=3,
     ),
     _like_rimea(9, 9),

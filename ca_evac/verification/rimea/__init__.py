@@ -136,6 +136,7 @@ _CASES = (
         criterion="The flow rises from 0.8 to 1.0 to 1.2 m",
         tolerance="ours",
         measure=crowds.passage_widths,
+        quick=True,
         fitted=DOORS_FITTED,
         cost_s=2,
     ),
@@ -148,6 +149,7 @@ _CASES = (
         "time",
         tolerance="ours",
         measure=crowds.queue_at_a_stair,
+        quick=True,
         fitted="Indirectly: the SFM's time gap on stairs was fitted to the SFPE's stair capacity.",
     ),
     Case(

@@ -38,7 +38,7 @@ def parameters(lab: Lab) -> Outcome:
     sketches = {name: sketch for name, (sketch, _) in storeys.items()}
 
     def groups(**habits: object) -> list[Keys]:
-        return [standing(name, *storeys[name], floor=name, **habits) for name in _FLOORS]
+        return [standing(name, s, at, floor=name, **habits) for name, (s, at) in storeys.items()]
 
     stairs = [
         {
@@ -54,7 +54,7 @@ def parameters(lab: Lab) -> Outcome:
     def uniform(low: float, high: float) -> object:
         return {"distribution": "uniform", "min": low, "max": high} if low < high else low
 
-    studies = {
+    studies: dict[str, dict[float, list[Keys]]] = {
         "Speed (m/s)": {v: groups(speed=v) for v in (0.5, 0.75, 1.0, 1.25, 1.5)},
         "Spread of speeds around 1 m/s (± m/s)": {
             d: groups(speed=uniform(1 - d, 1 + d)) for d in (0, 0.25, 0.5)
