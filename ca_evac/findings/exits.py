@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy import ndimage
 
 from ca_evac.findings.finding import Finding, Level
 from ca_evac.findings.wording import CHECK_SCALE, some
@@ -11,9 +10,12 @@ from ca_evac.plan import Exit, Ground, Plan
 from ca_evac.plan.corrections import paint_counts
 from ca_evac.plan.outdoors import doorsteps
 from ca_evac.plan.picture import EXIT
+from ca_evac.plan.yards import shared_exits
 from ca_evac.scenario import Scenario
 
 _WIDTH_TOLERANCE_M = 0.06
+_MOST_IN_DOUBT = 0.15  # of the floor on which people start
+_LARGEST_STAIR_M2 = 40.0
 
 
 def about_missing_exits(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
@@ -65,20 +67,27 @@ def about_widths(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
 
 def about_two_sided_exits(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     """Floor that an exit parts from the rest may be a yard, or the margin inside a frame."""
-    if plan.starts or sum(region.ground == Ground.SERVED for region in plan.regions) < 2:
+    served = np.array([region.ground == Ground.SERVED for region in plan.regions])
+    if plan.starts or served.sum() < 2:
         return
-    steps = doorsteps(plan.walkable, plan.exit_at)
-    index = np.arange(len(plan.exits))
-    low, high = (
-        extreme(plan.region_at[steps.pixels], steps.exit, index)
-        for extreme in (ndimage.minimum, ndimage.maximum)
+    pairs, doubtful = shared_exits(doorsteps(plan.walkable, plan.exit_at), plan.region_at, served)
+    if not len(pairs):
+        return
+    area = np.array([region.area_m2 for region in plan.regions]) * served
+    sides = sorted(np.unique(pairs[:, 1]), key=lambda k: -area[k])
+    at_stake = min(area[doubtful].sum(), area[sides[1:]].sum())
+    # The largest side may itself be the margin, if what it adjoins could be a building.
+    grave = at_stake > _MOST_IN_DOUBT * area.sum() or (
+        sides[0] in doubtful and area[sides[1]] >= _LARGEST_STAIR_M2
     )
+    named = [f"{area[k]:,.0f} m2 near {plan.describe(plan.regions[k].at)}" for k in sides[:3]]
     yield from _each(
         plan,
-        [plan.exits[k] for k in index[low != high]],
-        "warning",
-        "people start on both sides of {}. If one side is outdoors, crop the drawing's frame "
-        "away or give start areas.",
+        [plan.exits[k] for k in np.unique(pairs[:, 0])],
+        "error" if grave else "warning",
+        f"people {'would ' * bool(grave)}start on both sides of {{}}, on {' and '.join(named)}. "
+        "If one side is a yard, a stair or the margin of the sheet, the building seems to empty "
+        "too soon. Say where people are, with blue paint or [[starts]], or crop that side away.",
     )
 
 
@@ -91,4 +100,4 @@ def _each(plan: Plan, exits: Sequence[Exit], level: Level, text: str) -> Iterato
             + f"near {plan.describe(exit_.centre)}"
             for exit_ in exits
         ]
-        yield Finding(level, text.format(some(named)), exits[0].centre)
+        yield Finding(level, text.replace("{}", some(named), 1), exits[0].centre)

@@ -8,12 +8,16 @@ from ca_evac.arrays import XY
 from ca_evac.findings.finding import Finding
 from ca_evac.findings.wording import some
 from ca_evac.plan import Ground, Plan
+from ca_evac.plan.picture import WALL
+from ca_evac.plan.picture.masks import rim
 from ca_evac.routing import Routes
 from ca_evac.scenario import Scenario
 
 MOST_CUT_OFF = 0.15
 _MOST_NAMED = 4
 _AT_EDGE_M = 0.5
+_GRAZING = 0.15  # of the picture's edge
+_FILLS_THE_SHEET = 0.15
 
 
 def about_cut_off(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
@@ -74,7 +78,7 @@ def about_closed_off(plan: Plan, routes: Routes) -> Iterator[Finding]:
 
 def about_outdoors(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     at_edge = [r for r in plan.regions if r.ground == Ground.SERVED and r.on_edge]
-    if at_edge and not plan.starts and not _an_exit_is_at_the_edge(plan):
+    if at_edge and not plan.starts and _edge_is_open(plan) and not _an_exit_is_at_the_edge(plan):
         yield Finding(
             "warning",
             f"people start on floor that runs to the picture's edge, as near "
@@ -82,6 +86,7 @@ def about_outdoors(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
             "[[walls]], or give start areas.",
             at_edge[0].at,
         )
+    yield from _about_enclosures(plan)
     sides = plan.gates.sides(0.35, plan.pitch, plan.ground.shape)
     outside = (plan.ground[sides] == Ground.OUTDOORS) & ~plan.walkable[sides]
     doors = plan.gates.middles[outside.any(0) & (plan.ground[sides] == Ground.SERVED).any(0)]
@@ -97,6 +102,32 @@ def about_outdoors(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
             f"{some([plan.describe(place) for place in places])}. Make them exits if they are.",
             places[0],
         )
+
+
+def _about_enclosures(plan: Plan) -> Iterator[Finding]:
+    """Enclosed floor that was taken for outdoors."""
+    if yards := [r for r in plan.regions if r.ground == Ground.OUTDOORS and not r.on_edge]:
+        named = [f"{yard.area_m2:,.1f} m2 near {plan.describe(yard.at)}" for yard in yards]
+        yield Finding(
+            "warning",
+            f"nobody starts on floor behind an exit that looks like a fenced yard: {some(named)}. "
+            "If people are there, give start areas.",
+            yards[0].at,
+        )
+    for sheet in plan.sheets:
+        if sheet.drawing.border is not None and not plan.starts:
+            used = np.mean(plan.ground[plan.window(sheet)] == Ground.SERVED)
+            yield Finding(
+                "note" if used >= _FILLS_THE_SHEET else "warning",
+                f"the thin rectangle around {sheet.name} was taken for the sheet's frame, and "
+                "nobody starts between it and the building. If it is a wall, give start areas.",
+            )
+
+
+def _edge_is_open(plan: Plan) -> bool:
+    """Whether floor does more than graze the edge of a picture."""
+    rims = (rim(sheet.drawing.roles) for sheet in plan.sheets if not sheet.stair)
+    return any(np.mean(roles != WALL) > _GRAZING for roles in rims)
 
 
 def _an_exit_is_at_the_edge(plan: Plan) -> bool:

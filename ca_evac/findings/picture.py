@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import ndimage
 
-from ca_evac.arrays import Mask
+from ca_evac.arrays import XY, Mask
 from ca_evac.findings.finding import Finding
 from ca_evac.findings.wording import CHECK_SCALE, some
 from ca_evac.plan import Ground, Plan
-from ca_evac.plan.picture import WALL, Drawing
+from ca_evac.plan.model import Sheet
+from ca_evac.plan.picture import WALL, Drawing, UnusedColour
 from ca_evac.scenario import Scenario
 
 _NARROW_DOOR_M, _WIDE_DOOR_M, _ABSURD_DOOR_M = 0.6, 5.0, 15.0
@@ -22,7 +23,12 @@ _MOST_SAMPLES = 1000  # pixels along a side, when telling lines from areas
 def about_scale(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     doors = [exit_ for exit_ in plan.exits if not (exit_.free_standing or exit_.wanted_m)]
     if plan.exits and (floor := plan.area_m2(Ground.SERVED)) < _SMALLEST_FLOOR_M2:
-        yield Finding("error", f"only {floor:.2f} m2 of floor reach an exit. {CHECK_SCALE}")
+        yield Finding(
+            "error",
+            f"only {floor:.2f} m2 of floor reach an exit. If tiles, a mat or other lines lie "
+            f"before it, clear them with a rect under [[openings]]. {CHECK_SCALE}",
+            plan.exits[0].centre,
+        )
     if not doors:
         return
     narrowest = min(doors, key=lambda exit_: exit_.width_m)
@@ -48,18 +54,33 @@ def about_scale(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
 
 def about_colours(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     for sheet in plan.sheets:
-        if colours := sheet.drawing.unused_colours:
-            places = [tuple(np.add(c.at_m, sheet.offset_m).tolist()) for c in colours]
-            named = [
-                f"{colour.colour} ({colour.area_m2:,.1f} m2, near {plan.describe(place)})"
-                for colour, place in zip(colours, places, strict=True)
-            ]
+        colours = sheet.drawing.unused_colours
+        if walls := [colour for colour in colours if colour.like_walls]:
+            named, at = _colours(plan, sheet, walls)
+            yield Finding(
+                "warning",
+                f"these colours are drawn like walls, but people walk through them: {named}. Say "
+                f'what they are under [colors], as "{walls[0].colour}" = "wall" or "floor".',
+                at,
+            )
+        if others := [colour for colour in colours if not colour.like_walls]:
+            named, at = _colours(plan, sheet, others)
             yield Finding(
                 "note",
-                f"colours without a meaning are floor if light and wall if dark: {some(named, 8)}. "
+                f"colours without a meaning are floor if light and wall if dark: {named}. "
                 "Give one a meaning with --exit-color, --start-color or [colors].",
-                places[0],
+                at,
             )
+
+
+def _colours(plan: Plan, sheet: Sheet, colours: list[UnusedColour]) -> tuple[str, XY]:
+    """Some colours in words, and the place of the first."""
+    places = [tuple(np.add(colour.at_m, sheet.offset_m).tolist()) for colour in colours]
+    named = [
+        f"{colour.colour} ({colour.area_m2:,.1f} m2, near {plan.describe(place)})"
+        for colour, place in zip(colours, places, strict=True)
+    ]
+    return some(named, 8), places[0]
 
 
 def about_inversion(scenario: Scenario, plan: Plan) -> Iterator[Finding]:

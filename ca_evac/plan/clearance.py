@@ -4,13 +4,16 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
 
-from ca_evac.arrays import Floats, Ints
+from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.jit import kernel, rule
 from ca_evac.plan.ink import Ink
 from ca_evac.plan.picture.drawing import EXIT, WALL
+from ca_evac.plan.picture.masks import patches, spread
 
 _FAR = np.float32(-1e7)
+_FELT_M = 3.0  # how far from an opening its closing changes the clearance
 
 
 class Walls(NamedTuple):
@@ -37,6 +40,18 @@ def nearest_walls(ink: Ink, pitch: float) -> Walls:
     walls = Walls(x, y, np.full(shape, 4 * _FAR**2))
     _measure(ink.roles, ink.pixel_m, float(ink.origin_m[0]), float(ink.origin_m[1]), pitch, walls)
     return walls
+
+
+def wall_off(clearance: Floats, walkable: Mask, exits: Mask, pitch: float) -> None:
+    """Lower `clearance` as if a wall stood wherever walkable floor ends in the open."""
+    radius, used = body_radius(pitch), walkable | exits
+    barred = (clearance >= radius) & ~used
+    for box, seam in patches(barred & spread(walkable, 1), margin=round(_FELT_M / pitch)):
+        beyond = ndimage.distance_transform_edt(~used[box], pitch) >= radius
+        wall = beyond & spread(seam, math.ceil(radius / pitch) + 1)
+        if wall.any():
+            away = ndimage.distance_transform_edt(~wall, pitch)
+            np.minimum(clearance[box], away, out=clearance[box], casting="same_kind")
 
 
 @rule

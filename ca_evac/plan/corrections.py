@@ -10,16 +10,23 @@ from scipy import ndimage
 
 from ca_evac.arrays import Floats, Ints
 from ca_evac.errors import InputError
-from ca_evac.plan.doorways import NARROWEST_M, REVEAL_M, Line, clear_approach, draw_exit
+from ca_evac.plan.doorways import (
+    NARROWEST_M,
+    REVEAL_M,
+    Line,
+    back_to_wall,
+    clear_approach,
+    draw_exit,
+)
 from ca_evac.plan.ink import Ink, Pixels, in_metres, outline_of, strip
 from ca_evac.plan.parts import Exit
 from ca_evac.plan.picture import EXIT, FLOOR, WALL, Drawing
+from ca_evac.plan.picture.masks import patches, rim
 from ca_evac.scenario import Floor, Shape
 
 _FINE_M = 0.025
 _MOST_FINE_PIXELS = 16e6
 _MOST_PATCHES = 10_000
-_DOOR_M = 1.0  # the depth of the strip in which a line finds a drawn door
 _PICK_M = 1.5  # how near an exit a point must be to name it
 _EIGHT = np.ones((3, 3), bool)
 
@@ -69,13 +76,13 @@ def correct(drawing: Drawing, floor: Floor, pitch: float, before: Mapping[str, E
 def label_paint(drawing: Drawing, floor: Floor, role: int) -> tuple[Ints, int]:
     """The patches of one role, numbered from 1 in reading order, and how many there are."""
     paint = drawing.roles[::-1] == role
-    labels, patches = ndimage.label(paint, _EIGHT) if paint.any() else (paint.view(np.uint8), 0)
-    if patches > _MOST_PATCHES:
+    labels, number = ndimage.label(paint, _EIGHT) if paint.any() else (paint.view(np.uint8), 0)
+    if number > _MOST_PATCHES:
         raise InputError(
-            f"{floor.picture.name}: {patches:,} patches have the colour of an exit or a start "
+            f"{floor.picture.name}: {number:,} patches have the colour of an exit or a start "
             f"area; the limit is {_MOST_PATCHES:,}. Give --exit-color and --start-color."
         )
-    return labels[::-1], patches
+    return labels[::-1], number
 
 
 def paint_counts(floor: Floor) -> bool:
@@ -96,8 +103,8 @@ def _covered(
 
 
 def _painted_exits(drawing: Drawing, floor: Floor) -> Iterator[Pixels]:
-    labels, patches = label_paint(drawing, floor, EXIT)
-    for k, (rows, columns) in enumerate(ndimage.find_objects(labels) if patches else (), 1):
+    labels, number = label_paint(drawing, floor, EXIT)
+    for k, (rows, columns) in enumerate(ndimage.find_objects(labels) if number else (), 1):
         row, column = np.nonzero(labels[rows, columns] == k)
         yield rows.start + row, columns.start + column
 
@@ -109,7 +116,8 @@ def _exits(ink: Ink, drawing: Drawing, floor: Floor, painted: list[Pixels]) -> l
         _unpaint(ink, painted, lines)
         painted = []
     names = (f"E{k}" for k in count(1))
-    exits = [Patch(next(names), pixels) for pixels in painted]
+    exits = [Patch(next(names), back_to_wall(ink, pixels)) for pixels in painted]
+    doors = _shut_doors(ink, drawing) if lines else []
     for ends in lines:
         if Line(ends, 1).length < NARROWEST_M:
             raise InputError(
@@ -117,9 +125,8 @@ def _exits(ink: Ink, drawing: Drawing, floor: Floor, painted: list[Pixels]) -> l
                 f"{drawing.frame.to_pixels(*ends[0])} is {Line(ends, 1).length:.2f} m long, too "
                 "short for a person. Draw it from jamb to jamb, and check the scale."
             )
-        _open_drawn_door(ink, drawing, ends)
         on_picture = shapely.box(*drawing.bounds_m).buffer(_PICK_M).covers(shapely.LineString(ends))
-        pixels, cut_through = draw_exit(ink, ends) if on_picture else (None, False)
+        pixels, cut_through = draw_exit(ink, ends, doors) if on_picture else (None, False)
         if pixels is None or not len(pixels[0]):
             raise InputError(
                 f"{floor.picture.name}: the exit line from pixel "
@@ -130,14 +137,13 @@ def _exits(ink: Ink, drawing: Drawing, floor: Floor, painted: list[Pixels]) -> l
     return _changed(ink, drawing, floor, exits, first_drawn=len(painted) + len(floor.exit_at))
 
 
-def _open_drawn_door(ink: Ink, drawing: Drawing, ends: Floats) -> None:
-    """A door to the outside is read as shut until an exit is drawn in it."""
-    if drawing.shut is not None:
-        rows, columns = Ink(
-            drawing.roles, drawing.pixel_m, drawing.origin_m, drawing.pixel_m
-        ).pixels_in(strip(ends, _DOOR_M))
-        shut = drawing.shut[rows, columns]
-        ink.roles[ink.refined((rows[shut], columns[shut]))] = FLOOR
+def _shut_doors(ink: Ink, drawing: Drawing) -> list[Pixels]:
+    """The drawn doors to the outside, which are read as wall until an exit is drawn in them."""
+    found = patches(drawing.shut) if drawing.shut is not None else ()
+    return [
+        ink.refined((patch.nonzero()[0] + rows.start, patch.nonzero()[1] + columns.start))
+        for (rows, columns), patch in found
+    ]
 
 
 def _changed(
@@ -187,14 +193,14 @@ def _unpaint(ink: Ink, painted: list[Pixels], lines: list[Floats]) -> None:
     if not painted:
         return
     spaces, _ = ndimage.label((ink.roles != WALL) & (ink.roles != EXIT))
-    rim = np.concatenate([spaces[0], spaces[-1], spaces[:, 0], spaces[:, -1]])
+    at_edge = rim(spaces)
     under_line = np.zeros(ink.roles.shape, bool)
     for ends in lines:
         under_line[ink.pixels_in(strip(ends, 0.4))] = True
     padded = np.pad(spaces, 1)
     for rows, columns in painted:
         around = [padded[rows + r, columns + c] for r, c in ((0, 1), (2, 1), (1, 0), (1, 2))]
-        on_rim = np.isin(np.setdiff1d(np.concatenate(around), [0]), rim)
+        on_rim = np.isin(np.setdiff1d(np.concatenate(around), [0]), at_edge)
         outer_door = on_rim.any() and not on_rim.all() and not under_line[rows, columns].any()
         ink.roles[rows, columns] = WALL if outer_door else FLOOR
 

@@ -15,6 +15,8 @@ THICKEST_WALL_M = 1.0
 REVEAL_M = 0.15  # the depth over which a doorway's width is measured
 _AIM_M = 0.2  # how far beside a doorway its line may be drawn
 _JAMB_M = 1.0  # how far short of the jambs it may end
+_DOOR_AIM_M = 0.6  # how far from the middle of a drawn door its line may be
+_PARALLEL = 0.85  # the cosine of the angle between them
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +25,16 @@ class Line:
 
     ends: Floats
     step_m: float
+
+    @classmethod
+    def through(cls, ink: Ink, pixels: Pixels) -> "Line":
+        """The long axis of some pixels."""
+        points = ink.centres(pixels)
+        middle = points.mean(0)
+        axis = np.linalg.eigh((points - middle).T @ (points - middle))[1][:, 1]
+        along = (points - middle) @ axis
+        reach = [along.min() - ink.pixel_m / 2, along.max() + ink.pixel_m / 2]
+        return cls(middle + np.outer(reach, axis), ink.pixel_m / 2)
 
     @property
     def length(self) -> float:
@@ -48,8 +60,65 @@ class Line:
         return self.points[:, None, :] + across[None, :, None] * self.normal
 
 
-def draw_exit(ink: Ink, ends: Floats) -> tuple[Pixels, bool]:
-    """Paint an exit along a line. Returns its pixels, and whether it had to cut through a wall."""
+def draw_exit(ink: Ink, ends: Floats, doors: list[Pixels]) -> tuple[Pixels, bool]:
+    """Paint an exit along a line. Returns its pixels, and whether it had to cut through a wall.
+
+    A line over some of the shut `doors` opens those, and nothing else.
+    """
+    drawn = []
+    for door in doors:
+        if (part := _part_under(Line.through(ink, door), ends)) is not None:
+            drawn.append(_open_door(ink, door, Line(part, ink.pixel_m / 2)))
+    if not drawn:
+        return _draw_line(ink, ends)
+    rows, columns = np.concatenate([pixels for pixels, _ in drawn], axis=1)
+    return (rows, columns), any(cut for _, cut in drawn)
+
+
+def back_to_wall(ink: Ink, paint: Pixels) -> Pixels:
+    """Thin exit paint just before a wall, with the crack between them, where nobody fits."""
+    line = Line.through(ink, paint)
+    half = len(paint[0]) * ink.pixel_m**2 / line.length / 2
+    if half > _AIM_M or line.length < NARROWEST_M:
+        return paint
+    reach = half + _AIM_M + ink.pixel_m
+    for side in (-1, 1):
+        roles = ink.roles_at(line.beside(0, side * reach))
+        walled = np.logical_or.accumulate(roles == WALL, 1)
+        if walled[:, -1].mean() >= 0.9 and ((roles == FLOOR) & ~walled).any(1).mean() >= 0.2:
+            rows, columns = ink.pixels_in(strip(line.ends + side * reach / 2 * line.normal, reach))
+            offsets = ink.centres((rows, columns)) - line.ends[0]
+            ray = (offsets @ line.along / line.step_m).astype(int).clip(0, len(roles) - 1)
+            depth = ndimage.maximum_filter1d(walled.argmax(1), 13)[ray] * line.step_m
+            crack = (np.abs(offsets @ line.normal) <= depth) & (ink.roles[rows, columns] != WALL)
+            crack &= ink.roles[rows, columns] != EXIT
+            ink.roles[rows[crack], columns[crack]] = EXIT
+            return np.r_[paint[0], rows[crack]], np.r_[paint[1], columns[crack]]
+    return paint
+
+
+def _part_under(door: Line, ends: Floats) -> Floats | None:
+    """The stretch of a door that a line runs along, if a person would fit through it."""
+    line = Line(ends, door.step_m)
+    low, high = np.sort((ends - door.ends[0]) @ door.along).clip(0, door.length)
+    part = door.ends[0] + np.outer([low, high], door.along)
+    near = abs((part.mean(0) - ends[0]) @ line.normal) <= _DOOR_AIM_M
+    parallel = abs(line.along @ door.along) >= _PARALLEL
+    return part if near and parallel and high - low >= NARROWEST_M else None
+
+
+def _open_door(ink: Ink, door: Pixels, part: Line) -> tuple[Pixels, bool]:
+    along = (ink.centres(door) - part.ends[0]) @ part.along
+    under = (along >= 0) & (along <= part.length)
+    opened = door[0][under], door[1][under]
+    ink.roles[opened] = FLOOR
+    pixels, cut_through = _draw_line(ink, part.ends)
+    left = ink.roles[opened] == FLOOR
+    ink.roles[opened[0][left], opened[1][left]] = EXIT
+    return (np.r_[pixels[0], opened[0][left]], np.r_[pixels[1], opened[1][left]]), cut_through
+
+
+def _draw_line(ink: Ink, ends: Floats) -> tuple[Pixels, bool]:
     line = Line(ends, ink.pixel_m / 2)
     thickness = max(0.1, 2 * ink.pixel_m)
     clear = (ink.roles_at(line.beside(-_AIM_M, _AIM_M)) != WALL).all(1)

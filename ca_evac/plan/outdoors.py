@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 from scipy import ndimage
-from skimage import draw
 
 from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.plan.clearance import body_radius
@@ -101,7 +100,8 @@ def _with_doorways_shut(
     shut = around.copy()
     last = np.tile(around.shape[::-1], 2) - 1
     for x0, y0, x1, y1 in (doorways.ends / pitch).astype(int).clip(0, last):
-        shut[draw.line(y0, x0, y1, x1)] = False
+        line = np.linspace((y0, x0), (y1, x1), max(abs(x1 - x0), abs(y1 - y0)) + 1)
+        shut[tuple(line.round().astype(int).T)] = False
     floor = pieces(shut, ink, pitch)
     outside = floor.on_edge[floor.labels]
     building = shut & ~outside

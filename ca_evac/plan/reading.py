@@ -7,14 +7,14 @@ from functools import lru_cache
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints, Mask
-from ca_evac.plan.clearance import body_radius, nearest_walls
+from ca_evac.plan.clearance import body_radius, nearest_walls, wall_off
 from ca_evac.plan.corrections import Corrected, correct, label_paint
 from ca_evac.plan.gates import find_gates
 from ca_evac.plan.ink import Ink, Pixels
 from ca_evac.plan.model import Plan, Sheet
 from ca_evac.plan.mouths import measure_exit
 from ca_evac.plan.parts import Exit, Gates, Ground
-from ca_evac.plan.picture import START, Drawing, read_drawing
+from ca_evac.plan.picture import FLOOR, START, Drawing, read_drawing
 from ca_evac.plan.regions import Regions, find_regions
 from ca_evac.scenario import Floor, Reading
 
@@ -29,14 +29,29 @@ def drawing_of(floor: Floor) -> Drawing:
 
 
 def read_floor(drawing: Drawing, floor: Floor, pitch: float) -> Plan:
-    plan = _build(drawing, floor, pitch, {})
+    plan = _without_border(drawing, floor, pitch) or _build(
+        replace(drawing, border=None), floor, pitch, {}
+    )
     resized = {exit_.name: exit_ for exit_ in plan.exits if exit_.wanted_m}
-    return _build(drawing, floor, pitch, resized) if resized else plan
+    return _build(plan.sheets[0].drawing, floor, pitch, resized) if resized else plan
 
 
 @lru_cache(maxsize=4)
 def _drawing(reading: Reading, version: object) -> Drawing:
     return read_drawing(reading)
+
+
+def _without_border(drawing: Drawing, floor: Floor, pitch: float) -> Plan | None:
+    """The plan without the sheet's frame, unless exits or start areas show that to be a wall."""
+    if drawing.border is None:
+        return None
+    roles = np.where(drawing.border, np.uint8(FLOOR), drawing.roles)
+    bare = replace(drawing, roles=roles, cleaned=drawing.cleaned | drawing.border)
+    plan = _build(bare, floor, pitch, {})
+    in_the_open = any(room.on_edge and room.ground == Ground.SERVED for room in plan.regions)
+    starts = plan.ground[plan.start_at >= 0]
+    starts_outside = np.count_nonzero(starts == Ground.OUTDOORS) > 0.1 * starts.size
+    return None if in_the_open or starts_outside or plan.blocked_exits or not plan.exits else plan
 
 
 def _build(drawing: Drawing, floor: Floor, pitch: float, before: Mapping[str, Exit]) -> Plan:
@@ -47,11 +62,12 @@ def _build(drawing: Drawing, floor: Floor, pitch: float, before: Mapping[str, Ex
     exit_at = _stamp(ink, [patch.pixels for patch in corrected.exits], shape, pitch)
     opened = _stamp(ink, corrected.opened, shape, pitch) >= 0
     chords = find_gates(walls, pitch)
-    regions = find_regions(ink, walls, exit_at, opened, chords, pitch)
+    start_at, starts = _start_areas(drawing, floor, corrected, shape, pitch)
+    regions = find_regions(ink, walls, exit_at, opened, chords, pitch, yards=not starts)
     exits = list(_measure_exits(corrected, regions, pitch))
     usable = tuple(exit_ for exit_ in exits if exit_.width_m)
     _keep_usable(exits, exit_at, regions.ground)
-    start_at, starts = _start_areas(drawing, floor, corrected, shape, pitch)
+    wall_off(walls.clearance, regions.walkable, exit_at >= 0, pitch)
     passable = chords.width_m >= 2 * body_radius(pitch)
     return Plan(
         sheets=(Sheet(floor.picture.stem, drawing),),

@@ -12,6 +12,7 @@ from ca_evac.plan.ink import Ink
 from ca_evac.plan.outdoors import Doorsteps, Porch, doorsteps, find_outdoors, pieces
 from ca_evac.plan.parts import Gates, Ground, Region
 from ca_evac.plan.picture import WALL
+from ca_evac.plan.yards import find_yards
 
 _SMALLEST_ROOM_M2 = 1.5
 _NARROWEST_ROOM_M = 0.8
@@ -29,9 +30,12 @@ class Regions:
 
 
 def find_regions(
-    ink: Ink, walls: Walls, exit_at: Ints, opened: Mask, gates: Gates, pitch: float
+    ink: Ink, walls: Walls, exit_at: Ints, opened: Mask, gates: Gates, pitch: float, yards: bool
 ) -> Regions:
-    """Label the floor. What the scenario has `opened` never joins the indoors to the outdoors."""
+    """Label the floor. What the scenario has `opened` never joins the indoors to the outdoors.
+
+    `yards` says whether to look for them; start areas leave no need to.
+    """
     body = (walls.clearance >= body_radius(pitch)) & (exit_at < 0)
     body[[0, -1], :] = body[:, [0, -1]] = False
     steps = doorsteps(body, exit_at)
@@ -44,6 +48,9 @@ def find_regions(
     pixels, widest = np.zeros(len(on_edge), np.int64), np.zeros((len(on_edge), 3))
     _claim_margins(walls, exit_at, body, pitch, labels, share, pixels, widest)
     kinds = _kinds(ink, labels, steps, pixels * pitch**2, widest)
+    if yards:
+        served = kinds == Ground.SERVED
+        kinds[find_yards(steps, labels, served, pixels * pitch**2, pitch)] = Ground.OUTDOORS
     ground = kinds[labels]
     walkable = body & ((ground == Ground.SERVED.value) | (ground == Ground.CUT_OFF.value))
     for porch in outdoors.porches.values():

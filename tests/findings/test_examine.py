@@ -43,7 +43,7 @@ CASES = [
     (PLAIN, {"scale": 0.4}, "warning: .*8.00 m wide.*Check the scale"),
     (PLAIN, {"scale": 0.8}, "error: .*16.00 m wide.*Check the scale"),
     (PLAIN, {"model": "sfm", "hardness": 1}, "note: hardness"),
-    (Sketch((ROOM, OTHER), ((6, 1, 6.2, 2),)), {}, "warning: people start on both sides"),
+    (Sketch((ROOM, OTHER), ((6, 1, 6.2, 2),)), {}, "error: people would start on both sides"),
 ]
 
 

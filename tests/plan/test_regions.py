@@ -4,6 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ca_evac.plan import Ground
+from ca_evac.plan.building import COARSE_PITCH_M
+from ca_evac.plan.reading import drawing_of, read_floor
+from ca_evac.scenario import load
 from ca_evac.scenario.sketch import Sketch
 
 ROOM, EXIT = (0, 0, 8, 6), (3.5, -0.2, 4.5, 0)
@@ -30,6 +33,19 @@ def outline(left, bottom, right, top, line=0.05):
 def test_half_a_metre_passes_and_a_third_does_not(read, angle, offset, wall, scale):
     assert read(two_rooms(0.5, wall, angle, offset), scale).area_m2(Ground.CUT_OFF) == 0
     assert read(two_rooms(0.34, wall, angle, offset), scale).area_m2(Ground.CUT_OFF) > 5
+
+
+@settings(max_examples=60)
+@given(ANGLES, OFFSETS, st.sampled_from([0.08, 0.2, 0.8]), st.sampled_from([0.02, 0.05]))
+def test_on_the_raster_of_a_large_plan_a_narrow_door_passes(draw, angle, offset, wall, scale):
+    def cut_off(gap):
+        (floor,) = load(
+            **draw(two_rooms(gap, wall, angle, offset), scale)
+        ).building.storeys.values()
+        return read_floor(drawing_of(floor), floor, COARSE_PITCH_M).area_m2(Ground.CUT_OFF)
+
+    assert cut_off(0.6) == 0
+    assert cut_off(0.34) > 5
 
 
 @given(ANGLES, OFFSETS, st.sampled_from([0.025, 0.05, 0.076, 0.1, 0.2]))

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
 from scipy.spatial import KDTree
 
 from ca_evac.plan.picture.arcs import Arc, find_arcs
 from ca_evac.plan.picture.doorways import SIGHT_M, Doorway, examine, widest_sill
-from ca_evac.plan.picture.masks import EIGHT, Box, Mask, spread
+from ca_evac.plan.picture.masks import Box, Mask
 from ca_evac.plan.picture.strokes import STEP, Sheet
 from ca_evac.plan.picture.swings import Swing, swings_of
 
@@ -24,14 +23,14 @@ class Door:
     symbol: Mask  # within the box: the ink of its leaves, arcs and thresholds
 
 
-def find_doors(ink: Mask, pixel_m: float) -> list[Door]:
+def find_doors(ink: Mask, dark: Mask, pixel_m: float) -> list[Door]:
     swings = [swing for arc in find_arcs(ink, pixel_m) for swing in swings_of(arc, ink, pixel_m)]
-    swings.sort(key=lambda swing: not swing.free)
+    swings.sort(key=lambda swing: (not swing.leaf_width, not swing.free))
     doors = []
     used: set[Arc] = set()
     for leaves in (*_pairs(swings, pixel_m), *((swing,) for swing in swings)):
         arcs = {swing.arc for swing in leaves}
-        if not arcs & used and (door := _door(leaves, ink, pixel_m)):
+        if not arcs & used and (door := _door(leaves, ink, dark, pixel_m)):
             doors.append(door)
             used |= arcs
     return doors
@@ -50,7 +49,7 @@ def _pairs(swings: list[Swing], pixel_m: float) -> Iterator[tuple[Swing, Swing]]
             yield a, b
 
 
-def _door(leaves: tuple[Swing, ...], ink: Mask, pixel_m: float) -> Door | None:
+def _door(leaves: tuple[Swing, ...], ink: Mask, dark: Mask, pixel_m: float) -> Door | None:
     first = leaves[0]
     start, end = first.hinge, leaves[1].hinge if len(leaves) == 2 else first.latch
     if min(abs(end - start), sum(swing.arc.radius for swing in leaves)) * pixel_m < _NARROWEST_M:
@@ -72,7 +71,8 @@ def _door(leaves: tuple[Swing, ...], ink: Mask, pixel_m: float) -> Door | None:
     rub_out_swings()
     free = all(swing.free for swing in leaves)
     line = Doorway(start, end, outward)
-    if not (doorway := examine(line, sheet, ink[sheet.box], stroke, free, pixel_m)):
+    doorway = examine(line, sheet, ink[sheet.box], dark[sheet.box], stroke, free, pixel_m)
+    if not doorway or (doorway.sill and not all(swing.leaf_width for swing in leaves)):
         return None
     whole = np.logical_or.reduce([zone for pair in zones for zone in pair])
     if doorway.sill:
@@ -84,7 +84,5 @@ def _door(leaves: tuple[Swing, ...], ink: Mask, pixel_m: float) -> Door | None:
             np.abs(sheet.points - first.latch) <= _MEETING_M / pixel_m
         )
     rub_out_swings()  # again, for the corners where its lines met
-    pieces = ndimage.label(sheet.ink, EIGHT)[0]
-    attached = np.zeros(pieces.max() + 1, bool)
-    attached[pieces[sheet.ink & ~spread(whole, 1)]] = True
-    return Door(doorway, sheet.box, ink[sheet.box] & ~attached[pieces])
+    sheet.drop_crumbs(whole)
+    return Door(doorway, sheet.box, ink[sheet.box] & ~sheet.ink)

@@ -59,7 +59,7 @@ class _Jamb:
 
 
 def examine(
-    line: Doorway, sheet: Sheet, drawn: Mask, stroke: float, free: bool, pixel_m: float
+    line: Doorway, sheet: Sheet, drawn: Mask, dark: Mask, stroke: float, free: bool, pixel_m: float
 ) -> Doorway | None:
     """`line` with its faces and sill, or None if it is no doorway.
 
@@ -98,6 +98,13 @@ def examine(
     lines = np.concatenate([spans[:count] for spans in spanned.values()])
     thickness = np.percentile(np.diff(lines), 75) + STEP
     stout = min(left.thickness, right.thickness) > thickness + 0.75
+    # Blur makes a faint hairline as wide as a wall, but never as dark.
+    across = np.arange(back, front + STEP, STEP)
+    *jambs, sill = (
+        inked(dark, line.at(along[:, None], across) - sheet.points[0, 0]).any(1).mean()
+        for along in (-outwards, line.width + outwards, _PROBES * line.width)
+    )
+    stout |= sill < 0.3 and min(jambs) >= 0.3
     if thickness > (widest_sill(stroke) if stout else stroke + 0.9) or not (
         free or (stout and count == 1)
     ):

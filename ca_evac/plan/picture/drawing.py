@@ -31,6 +31,7 @@ class UnusedColour:
     colour: str  # #rrggbb
     area_m2: float
     at_m: tuple[float, float]  # a point on its largest patch
+    like_walls: bool = False  # it is read as floor, yet runs in long narrow bands
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,8 @@ class Drawing:
     sha256: str  # of the file
     # Pixels that are WALL only because they close a drawn door to the outside, from jamb to jamb.
     shut: NDArray[np.bool_] | None = None
+    # Pixels that are WALL, but look like the sheet's frame. Only the exits can confirm that.
+    border: NDArray[np.bool_] | None = None
 
     @property
     def bounds_m(self) -> tuple[float, float, float, float]:

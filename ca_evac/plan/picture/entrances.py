@@ -10,7 +10,7 @@ from scipy import ndimage
 from ca_evac.plan.picture.doors import Door
 from ca_evac.plan.picture.doorways import JAMB_REACH_M, Doorway
 from ca_evac.plan.picture.drawing import EXIT, WALL
-from ca_evac.plan.picture.masks import EIGHT, Box, Levels, Mask, pooled, shrink, spread
+from ca_evac.plan.picture.masks import EIGHT, Box, Levels, Mask, pooled, rim, shrink, spread
 from ca_evac.plan.picture.strokes import Sheet, inked, nearest
 
 _CELL_M = 0.1
@@ -55,14 +55,10 @@ def _plug(doorway: Doorway, walls: Mask, pixel_m: float) -> tuple[Box, Mask]:
 
 def _edge_is_outer_wall(walls: Mask, exits: Mask) -> bool:
     """Whether the plan has no margin: exits lie on its edge, and serve only floor that does."""
-    if not _rim(exits).any() or _rim(walls).mean() > 0.5:
+    if not rim(exits).any() or rim(walls).mean() > 0.5:
         return False
     floors = ndimage.label(~(walls | exits))[0]
-    return bool(np.isin(floors[spread(exits, 1) & (floors > 0)], _rim(floors)).all())
-
-
-def _rim(raster: np.ndarray) -> np.ndarray:
-    return np.concatenate([raster[0], raster[-1], raster[:, 0], raster[:, -1]])
+    return bool(np.isin(floors[spread(exits, 1) & (floors > 0)], rim(floors)).all())
 
 
 def _outside(walls: Mask, anchors: Mask, cell_m: float) -> Mask:

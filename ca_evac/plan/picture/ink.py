@@ -1,8 +1,22 @@
 """Tell ink from paper: what is dark, and what is light but narrow and darker than both sides."""
 
+from dataclasses import replace
+from itertools import product
+from typing import TypeVar
+
 import numpy as np
 
-from ca_evac.plan.picture.masks import Levels, Mask, past_halfway, patches, peeled, shrink, spread
+from ca_evac.plan.picture.masks import (
+    Box,
+    Levels,
+    Mask,
+    past_halfway,
+    patches,
+    peeled,
+    shrink,
+    spread,
+    widened,
+)
 from ca_evac.plan.picture.paint import Painted
 from ca_evac.plan.picture.reducing import COLOURED, Samples, chroma
 
@@ -10,6 +24,9 @@ DARK_SHARE = 0.65  # of the paper's tone
 WIDEST_LIGHT_WALL_M = 0.6
 FAINT = 20  # levels below its surroundings for a band; twice that for a one-pixel line
 
+_Rasters = TypeVar("_Rasters", Samples, Painted)
+
+_BLOCK_PX = 768
 _SOFT_EDGE_PX = 2
 _CLEAR = 3 * FAINT  # no compression noise is this strong
 _SHORTEST_FAINT_M, _SHORTEST_FAINT_PX = 0.25, 12  # JPEG's ripples keep to blocks of 8 pixels
@@ -24,6 +41,22 @@ def paper_tone(tone: Levels) -> int:
 
 def find_ink(samples: Samples, painted: Painted, paper: int, pixel_m: float) -> Mask:
     """Ink ends where a soft edge is half dark, yet no line is lost for being thin or light."""
+    ink = np.empty(samples.tone.shape, bool)
+    margin = round((WIDEST_LIGHT_WALL_M + _SHORTEST_FAINT_M) / pixel_m) + 2 * _SHORTEST_FAINT_PX
+    # Block by block, which stays in the processor's cache and passes quickly over blank paper.
+    for row, column in product(range(0, len(ink), _BLOCK_PX), range(0, len(ink.T), _BLOCK_PX)):
+        core = np.s_[row : row + _BLOCK_PX, column : column + _BLOCK_PX]
+        box = widened(core, margin)
+        found = _ink_in(_part(samples, box), _part(painted, box), paper, pixel_m)
+        ink[core] = found[row - box[0].start :, column - box[1].start :][:_BLOCK_PX, :_BLOCK_PX]
+    return ink
+
+
+def _part(rasters: _Rasters, box: Box) -> _Rasters:
+    return replace(rasters, **{name: whole[..., *box] for name, whole in vars(rasters).items()})
+
+
+def _ink_in(samples: Samples, painted: Painted, paper: int, pixel_m: float) -> Mask:
     on_paint = (painted.shade[painted.mask] * np.float32(paper / 255)).round()
     tone, lowest = samples.tone.copy(), samples.lowest_tone.copy()
     tone[painted.mask] = lowest[painted.mask] = on_paint

@@ -9,15 +9,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage, sparse
+from scipy import ndimage
 from scipy.spatial import KDTree
 
 from ca_evac.plan.picture.marks import DIRECTIONS, Marks
-from ca_evac.plan.picture.masks import EIGHT, Mask
+from ca_evac.plan.picture.masks import EIGHT, Mask, chains
 
 MIN_HEIGHT_PX = 5
 _TALL_M = 0.8  # taller marks may be furniture, so more is asked of them
 _TALLEST_M = 2.0
+_SEAT_M = (0.36, 0.75)
 _LONGEST_RUN = 6  # letters that touch make one mark, up to this many heights long
 
 # In heights of the taller of two neighbours:
@@ -79,19 +80,9 @@ def _lines(marks: Marks, tree: KDTree, tallest: float) -> Iterator[_Line]:
             & (gap <= _GAP * taller)
             & (gap >= -_BASELINE * taller - 1)
         )
-        for members in _chains(a[linked], b[linked], marks.count):
+        for members in chains(a[linked], b[linked], marks.count):
             seen.setdefault(members.tobytes(), _Line(members, direction))
     yield from sorted(seen.values(), key=lambda line: -line.members.size)
-
-
-def _chains(a: NDArray[np.intp], b: NDArray[np.intp], count: int) -> list[NDArray[np.intp]]:
-    if not a.size:
-        return []
-    links = sparse.coo_array((np.ones(a.size, bool), (a, b)), shape=(count, count))
-    chain = sparse.csgraph.connected_components(links, directed=False)[1]
-    members = np.union1d(a, b)
-    members = members[np.argsort(chain[members], kind="stable")]
-    return np.split(members, np.flatnonzero(np.diff(chain[members])) + 1)
 
 
 def _is_text(marks: Marks, line: _Line, pixel_m: float) -> bool:
@@ -100,6 +91,8 @@ def _is_text(marks: Marks, line: _Line, pixel_m: float) -> bool:
         return False
     start, end, foot, top = marks.frame(line.direction, members)
     height, width = top - foot, end - start
+    if _SEAT_M[0] <= np.median(height) * pixel_m <= _SEAT_M[1] and (width >= 0.85 * height).all():
+        return False  # a word has some narrow letter, and a row of seats has none
     tall = height.max() * pixel_m > _TALL_M
     strokes = members[marks.is_open[members]]
     crossed = marks.is_crossed[members] & (width <= _WIDEST_LETTER * height)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
+from scipy import ndimage, sparse
 
 from ca_evac.jit import kernel
 
@@ -42,12 +42,18 @@ def holds_square(mask: Mask, side: int) -> bool:
 
 def pooled(values: NDArray, factor: int) -> NDArray:
     """The largest value of each square of `factor` pixels a side."""
-    result = values[::factor, ::factor].copy()
-    for row, column in np.ndindex(factor, factor):
-        part = values[row::factor, column::factor]
-        target = result[: part.shape[0], : part.shape[1]]
-        np.maximum(target, part, out=target)
-    return result
+    for _ in range(2):
+        result = values[::factor].copy(order="K")
+        for start in range(1, factor):
+            part = values[start::factor]
+            np.maximum(result[: len(part)], part, out=result[: len(part)])
+        values = result.T
+    return values
+
+
+def rim(raster: NDArray) -> NDArray:
+    """The values along the four edges."""
+    return np.concatenate([raster[0], raster[-1], raster[:, 0], raster[:, -1]])
 
 
 def widened(box: Box, margin: int) -> Box:
@@ -74,6 +80,17 @@ def patches(mask: Mask, min_span: float = 0, margin: int = 0) -> Iterator[tuple[
             patch = labels[box] == number
             top, left = whole[0].start + box[0].start, whole[1].start + box[1].start
             yield np.s_[top : top + patch.shape[0], left : left + patch.shape[1]], patch
+
+
+def chains(a: NDArray[np.intp], b: NDArray[np.intp], count: int) -> list[NDArray[np.intp]]:
+    """The groups that the links from `a` to `b` make among `count` things."""
+    if not a.size:
+        return []
+    links = sparse.coo_array((np.ones(a.size, bool), (a, b)), shape=(count, count))
+    chain = sparse.csgraph.connected_components(links, directed=False)[1]
+    members = np.union1d(a, b)
+    members = members[np.argsort(chain[members], kind="stable")]
+    return np.split(members, np.flatnonzero(np.diff(chain[members])) + 1)
 
 
 def past_halfway(mask: Mask, values: Levels, low: Levels | int, high: Levels) -> Mask:

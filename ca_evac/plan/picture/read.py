@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from ca_evac.plan.picture.border import find_border
 from ca_evac.plan.picture.cleaning import clean
 from ca_evac.plan.picture.drawing import WALL, Drawing
 from ca_evac.plan.picture.files import open_picture
 from ca_evac.plan.picture.framing import window
-from ca_evac.plan.picture.ink import find_ink, paper_tone
+from ca_evac.plan.picture.ink import DARK_SHARE, find_ink, paper_tone
 from ca_evac.plan.picture.paint import close_jambs, find_paint
 from ca_evac.plan.picture.palette import palette
 from ca_evac.plan.picture.reducing import preview, sample
@@ -28,10 +29,13 @@ def read_drawing(reading: Reading) -> Drawing:
     unused = unused_colours(samples, painted.mask, ink, paper, part)
     roles, small_copy = painted.roles, preview(samples)
     np.putmask(roles, ink, WALL)
+    dark = samples.tone <= int(DARK_SHARE * paper)
     del samples, painted, ink
 
-    cleaned, shut = clean(roles, pixel_m) if reading.clean else np.zeros((2, *roles.shape), bool)
+    untouched = np.zeros((2, *roles.shape), bool)
+    cleaned, shut = clean(roles, dark, pixel_m) if reading.clean else untouched
     close_jambs(roles, pixel_m)
+    border = find_border((roles == WALL) & ~shut, pixel_m) if reading.clean else None
     return Drawing(
-        part.frame, roles, cleaned, pixel_m, part.origin_m, small_copy, unused, sha256, shut
+        part.frame, roles, cleaned, pixel_m, part.origin_m, small_copy, unused, sha256, shut, border
     )

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from ca_evac.plan.picture.arcs import INKED
-from ca_evac.plan.picture.masks import Box, Mask
+from ca_evac.plan.picture.masks import EIGHT, Box, Mask, spread
 
 STEP = 0.5  # between probes, in pixels
 
@@ -61,3 +61,10 @@ class Sheet:
         direction = across[zone] if isinstance(across, np.ndarray) else across
         local = self.points[zone] - self.points[0, 0]
         self.ink[zone] = widths(self.ink, local, direction, widest) > widest
+
+    def drop_crumbs(self, zone: Mask) -> None:
+        """Remove the pieces of ink that lie wholly in `zone`, or just beside it."""
+        pieces = ndimage.label(self.ink, EIGHT)[0]
+        attached = np.zeros(pieces.max() + 1, bool)
+        attached[pieces[self.ink & ~spread(zone, 1)]] = True
+        self.ink[:] = attached[pieces]

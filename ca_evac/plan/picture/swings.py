@@ -1,4 +1,4 @@
-"""Tell which arcs are door swings: those with a straight leaf from one end to the centre."""
+"""Tell which arcs are door swings: those with a leaf to their centre, or a free end."""
 
 import cmath
 import math
@@ -14,6 +14,7 @@ from ca_evac.plan.picture.strokes import cover, inked, widths
 _LEAF_SKEW = math.radians(19)  # a quarter circle is often stretched to fit their opening
 _THICKEST_LEAF_M = 0.12
 _OPEN_BY = (math.radians(38), math.radians(115))
+_QUARTER = (math.radians(75), math.radians(110))
 _OVERRUN = math.radians(15)  # a quarter circle seems to run on into the end of its wall
 _BENDS = np.radians(np.arange(-24, 25, 4))  # from the arc's tangent
 _MAX_CLUTTER = 0.3  # the share of ink within a swing, or alongside its arc
@@ -27,15 +28,17 @@ class Swing:
     hinge: complex
     tip: complex
     latch: complex
-    leaf_width: float
+    leaf_width: float  # 0 if no leaf is drawn
     free: bool  # the leaf is a line of its own, rather than the face or the end of a wall
 
     def arc_zone(self, points: NDArray) -> Mask:
         arc, offset = self.arc, points - self.arc.centre
         slack = arc.stroke / 2 + max(1.5, 0.07 * arc.radius)
-        turn = np.abs(np.angle(offset * cmath.exp(-0.5j * (arc.start + arc.end))))
-        sweep = (arc.end - arc.start) / 2 + (self.leaf_width + slack) / arc.radius
-        return (np.abs(np.abs(offset) - arc.radius) <= slack) & (turn <= sweep)
+        to_middle = cmath.exp(-0.5j * (arc.start + arc.end))
+        turn, tip = np.angle(offset * to_middle), cmath.phase((self.tip - arc.centre) * to_middle)
+        half, more = (arc.end - arc.start) / 2, (self.leaf_width + slack) / arc.radius
+        swept = (turn >= min(-half, tip) - more) & (turn <= max(half, tip) + more)
+        return (np.abs(np.abs(offset) - arc.radius) <= slack) & swept
 
     def leaf_zone(self, points: NDArray) -> Mask:
         length = abs(self.tip - self.hinge)
@@ -60,7 +63,7 @@ def swings_of(arc: Arc, ink: Mask, pixel_m: float) -> list[Swing]:
 def _swing(arc: Arc, at_tip: float, at_latch: float, ink: Mask, pixel_m: float) -> Swing | None:
     onward = math.copysign(1, at_tip - at_latch)
     if not (leaf := _leaf(arc, at_tip, onward, ink, pixel_m)):
-        return None
+        return _without_leaf(arc, at_tip, at_latch, ink)
     tip, inward = leaf
     hinge = tip + inward * ((arc.centre - tip) / inward).real
     latch = complex(arc.at(at_latch))
@@ -81,7 +84,31 @@ def _swing(arc: Arc, at_tip: float, at_latch: float, ink: Mask, pixel_m: float) 
     along = tip + (hinge - tip) * np.linspace(0.15, 0.75, 10)
     thin = widths(ink, along, 1j * inward, widest) <= widest
     free = thin.mean() >= 0.6 and not inked(ink, tip - inward * beyond).all()
+    past = onward * cmath.phase((tip - arc.centre) * cmath.exp(-1j * at_tip)) * arc.radius
+    if not free and past > _past_the_end(pixel_m):
+        return None  # only a leaf of its own may stand so far from the arc
     return Swing(arc, hinge, tip, latch, widest, bool(free))
+
+
+def _without_leaf(arc: Arc, at_tip: float, at_latch: float, ink: Mask) -> Swing | None:
+    """A quarter circle that ends in the open. Its leaf may have been too faint to see."""
+    if not _QUARTER[0] <= arc.end - arc.start <= _QUARTER[1]:
+        return None
+    onward = math.copysign(1, at_tip - at_latch)
+    tip, latch = complex(arc.at(at_tip)), complex(arc.at(at_latch))
+    ahead = 1j * onward * np.exp(1j * (at_tip + 2 * _BENDS))
+    if inked(ink, tip + ahead * (arc.stroke + 1)).any():
+        return None
+    angles = np.linspace(arc.start, arc.end, 24)[2:-2]
+    if not inked(ink, arc.at(angles) + np.exp(1j * angles) * [[-0.5], [0], [0.5]]).any(0).all():
+        return None  # a bend, which only touches the circle here and there
+    closed = (arc.centre - latch) / arc.radius
+    return Swing(arc, latch + closed * ((tip - latch) / closed).real, tip, latch, 0, free=False)
+
+
+def _past_the_end(pixel_m: float) -> float:
+    """How many pixels beyond the end of its arc a leaf may usually stand."""
+    return max(0.12 / pixel_m, 3)
 
 
 def _leaf(
@@ -89,8 +116,10 @@ def _leaf(
 ) -> tuple[complex, complex] | None:
     """The tip and direction of a straight line that runs inwards from near the arc's end."""
     step = max(0.7, 0.015 * arc.radius)
-    shifts = np.arange(-max(0.14 / pixel_m, 3), max(0.12 / pixel_m, 3), step)[:, None]
-    skews = np.linspace(-_LEAF_SKEW, _LEAF_SKEW, 33) * (1 if arc.end - arc.start > 1.3 else 0.4)
+    quarter = arc.end - arc.start >= _QUARTER[0]  # if stretched, it leaves its circle early
+    farthest = max(_past_the_end(pixel_m), 0.25 * arc.radius * quarter)
+    shifts = np.arange(-max(0.14 / pixel_m, 3), farthest, step)[:, None]
+    skews = np.linspace(-_LEAF_SKEW, _LEAF_SKEW, 33) * (1 if quarter else 0.4)
     angles = angle + onward * shifts / arc.radius
     tips, inwards = arc.at(angles), -np.exp(1j * (angles + skews))
     lengths = arc.radius * np.linspace(0.08, 0.75, 12)

@@ -15,6 +15,8 @@ from ca_evac.plan.picture.reducing import COLOURED, Samples, chroma
 _SAME_COLOUR = 32  # levels of any channel
 _SOFT_EDGE_PX = 2
 _HUE_BANDS = 12
+_THICKEST_WALL_M, _SHORTEST_WALL_M = 1.3, 3.0
+_SLENDER = 5  # a wall's length over its thickness
 
 
 def unused_colours(
@@ -22,15 +24,16 @@ def unused_colours(
 ) -> tuple[UnusedColour, ...]:
     """Patches of colour, and greys too broad to be taken for walls; largest first."""
     pixel_m, (left, bottom) = window.pixel_m, window.origin_m
-    coloured = chroma(samples.striking) >= COLOURED
+    strength = chroma(samples.striking)
+    coloured = strength >= COLOURED
     grey = ~(coloured | ink | painted) & (samples.tone <= paper - FAINT)
-    coloured &= ~painted & ~(ink & (chroma(samples.striking) < 2 * COLOURED))
+    coloured &= ~painted & ~(ink & (strength < 2 * COLOURED))
     if coloured.any():
         coloured &= ~spread(painted, _SOFT_EDGE_PX) | spread(shrink(coloured, 1), 1)
     if grey.any():
         reach = round(WIDEST_LIGHT_WALL_M / 4 / pixel_m)
         grey = spread(shrink(grey, reach), reach)
-    found: defaultdict[tuple[int, ...], list[tuple[int, float, float]]] = defaultdict(list)
+    found: defaultdict[tuple[int, ...], list[tuple[int, float, float, bool]]] = defaultdict(list)
     for mask in (*_by_hue(coloured, samples.striking), grey):
         for box, patch in patches(mask, MIN_EXIT_M * 2**0.5 / pixel_m, margin=_SOFT_EDGE_PX + 1):
             colours = samples.striking[:, *box]
@@ -40,14 +43,27 @@ def unused_colours(
             alike = (key for key in found if np.abs(colour - key).max() <= _SAME_COLOUR)
             row, column = _inner_point(patch)
             x, y = box[1].start + column + 0.5, box[0].start + row + 0.5
-            found[next(alike, tuple(colour))].append((int(patch.sum()), x, y))
+            like_walls = _is_band(patch & ~ink[box], pixel_m) and ink[box][patch].mean() < 0.5
+            found[next(alike, tuple(colour))].append((int(patch.sum()), x, y, like_walls))
     listed = []
     for key, spots in found.items():
-        _, x, y = max(spots)
+        _, x, y, like_walls = max(spots, key=lambda spot: (spot[3], spot[0]))
         area_m2 = sum(spot[0] for spot in spots) * pixel_m**2
         at_m = float(left + x * pixel_m), float(bottom + y * pixel_m)
-        listed.append(UnusedColour("#{:02x}{:02x}{:02x}".format(*key), area_m2, at_m))
+        name = "#{:02x}{:02x}{:02x}".format(*key)
+        listed.append(UnusedColour(name, area_m2, at_m, bool(like_walls)))
     return tuple(sorted(listed, key=lambda unused: -unused.area_m2))
+
+
+def _is_band(patch: Mask, pixel_m: float) -> bool:
+    """Whether a patch is as long and narrow as a wall, to judge by its area and its outline."""
+    padded = np.pad(patch, 1)
+    faces = sum(np.count_nonzero(view[1:] != view[:-1]) for view in (padded, padded.T))
+    length = faces / 2 * pixel_m
+    if length < _SHORTEST_WALL_M:
+        return False
+    thickness = np.count_nonzero(patch) * pixel_m**2 / length
+    return bool(thickness <= min(_THICKEST_WALL_M, length / _SLENDER))
 
 
 def _by_hue(coloured: Mask, colours: Levels) -> list[Mask]:

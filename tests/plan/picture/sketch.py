@@ -34,6 +34,11 @@ class Sketch:
     def _place(self, point):
         return ((point - self.middle) * self.turn + self.sheet / 2) / self.scale
 
+    def metres(self, *points):
+        """Points as a scenario gives them."""
+        placed = self._place(np.array(points, complex)) * self.scale
+        return tuple(placed.view(float).tolist())
+
     def _xy(self, points):
         placed = self._place(np.asarray(points, complex)) * self.fine
         return [(z.real, self.canvas.height - z.imag) for z in placed]

@@ -27,6 +27,15 @@ def test_a_drawn_door_is_open(tmp_path, look, style, threshold):
     assert not sketch.leaks(drawing, LOWER)
 
 
+@every_look
+def test_a_swing_without_a_leaf_opens_a_clear_doorway_but_no_window(tmp_path, look):
+    sketch = two_rooms(**look)
+    sketch.arc(HINGE, 0.9, 0, 90)
+    assert sketch.joined(sketch.read(tmp_path), LOWER, UPPER, radius=0.35)
+    sketch.line(HINGE, LATCH)
+    assert not sketch.joined(sketch.read(tmp_path), LOWER, UPPER, radius=0)
+
+
 def test_cleaning_can_be_turned_off(tmp_path):
     sketch = two_rooms()
     sketch.door(HINGE, LATCH)

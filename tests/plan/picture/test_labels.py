@@ -38,6 +38,17 @@ def test_green_lettering_is_no_exit(tmp_path):
     assert not np.any(sketch.read(tmp_path).roles == EXIT)
 
 
+@pytest.mark.parametrize(("scale", "angle", "soft"), [(0.04, 45, True), (0.07, 17, False)])
+def test_chairs_that_look_like_a_letter_stay(tmp_path, scale, angle, soft):
+    sketch = Sketch(9 + 3j, scale=scale, angle=angle, soft=soft)
+    seat = 0.22 * np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
+    turns = np.exp(2j * np.pi * np.arange(10) / 10)
+    for centre, turn in [*((0.57 * k, 1j) for k in range(9)), *((8 + 1.12 * t, t) for t in turns)]:
+        sketch.line(*(centre + seat * turn))
+        sketch.line(centre - 0.22j * turn, centre + 0.22j * turn)
+    assert not sketch.read(tmp_path).cleaned.any()
+
+
 def banquet_hall(**look) -> Sketch:
     sketch = Sketch(14 + 10j, **look)
     sketch.box(0j, 14 + 10j)
