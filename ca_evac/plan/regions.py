@@ -67,12 +67,12 @@ def find_regions(
 
 def _kinds(ink: Ink, labels: Ints, steps: Doorsteps, area: Floats, widest: Floats) -> Ints:
     """Each region's `Ground`. `widest` holds its greatest clearance, and the x and y of that."""
-    narrow = 2 * widest[:, 0] < _NARROWEST_ROOM_M
+    narrow = (2 * widest[:, 0] < _NARROWEST_ROOM_M) | (area < _SMALLEST_ROOM_M2)
     region = labels[steps.pixels]
     from_a_room = steps.exit[~narrow[region] & (region < len(area) - 1)]
-    # The cavity of a hollow wall touches the exit that is painted across it.
+    # The cavity of a hollow wall, or of a door swing, touches the exit that lies across it.
     cavity = narrow[region] & np.isin(steps.exit, from_a_room)
-    kinds = np.where(narrow | (area < _SMALLEST_ROOM_M2), Ground.VOID, Ground.CUT_OFF)
+    kinds = np.where(narrow, Ground.VOID, Ground.CUT_OFF)
     kinds[region[~cavity]] = Ground.SERVED
     kinds[0], kinds[-1] = Ground.SOLID, Ground.OUTDOORS
     small = np.flatnonzero((kinds == Ground.CUT_OFF) & (area < _LARGEST_FURNITURE_M2))

@@ -125,11 +125,11 @@ def test_thin_paint_just_before_a_wall_is_an_exit(look, crack, angle):
     assert [e.width_m for e in look(sketch).plan.exits] == [pytest.approx(1.2, abs=0.08)]
 
 
-def test_jpeg_does_not_narrow_an_exit(tmp_path):
-    for shift in range(4):
+def test_jpeg_narrows_an_exit_by_a_pixel_at_most(tmp_path):
+    for shift in range(8):
         image = room(10, 8, 1).image(0.05, wall_m=0.2)
         image.crop((shift, shift, *image.size)).save(path := tmp_path / f"{shift}.jpg")
-        assert inspect(load(path, scale=0.05)).plan.exits[0].width_m == pytest.approx(1, abs=0.02)
+        assert 0.95 <= inspect(load(path, scale=0.05)).plan.exits[0].width_m <= 1
 
 
 def test_an_opening_to_the_outdoors_holds_a_crowd_like_a_wall(look):

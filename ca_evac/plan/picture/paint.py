@@ -28,7 +28,6 @@ MIN_START_M = 0.28  # the upright square within a 0.4 m square at any angle
 _MIN_DARK_START_M = 0.8  # narrower dark blue is more likely a wall
 _DARK = 165
 _SOFT_EDGE_PX = 3
-_CORNER = np.array([[0, 0, 0, 0], [0, 0, 1, 1], [0, 1, 1, 1], [0, 1, 1, 1]], bool)
 _CHUNK = 1 << 20
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
@@ -91,28 +90,16 @@ def _nearest_paints(colours: Levels, paints: list[Paint]) -> Levels:
 
 def _without_soft_edge(patch: Mask, colours: Levels) -> Mask:
     """Put the patch's edge where its colour has faded by half."""
-    strength = chroma(colours)
+    strength, colour = chroma(colours), typical(colours, patch)
     # Resampling and JPEG overshoot beside an edge, so the strongest pixel nearby is too strong.
-    full = np.minimum(spread(strength * patch, _SOFT_EDGE_PX), chroma(typical(colours, patch)))
+    full = np.minimum(spread(strength * patch, _SOFT_EDGE_PX), chroma(colour))
     faded = patch & ~past_halfway(patch, strength, 0, full)
     if not faded.any():
         return patch
-    if not holds_square(kept := patch & ~faded, 2):
-        return peeled(patch, faded, ~strength)
-    return kept | (faded & _missing_corners(kept))
-
-
-def _missing_corners(patch: Mask) -> Mask:
-    """The pixels that would square off a corner, which fades from two sides at once."""
-    padded = np.pad(patch, 2)
-    found = np.zeros_like(padded)
-    for turn in range(4):
-        view, into = np.rot90(padded, turn), np.rot90(found, turn)
-        windows = np.lib.stride_tricks.sliding_window_view(view, _CORNER.shape)
-        corner = into[1:-2, 1:-2]
-        maybe = view[2:-1, 1:-2] & view[1:-2, 2:-1] & ~view[1:-2, 1:-2]
-        corner[maybe] |= (windows[maybe] == _CORNER).all((1, 2))
-    return found[2:-2, 2:-2]
+    # JPEG smears colour across an edge but keeps brightness sharp, so that has to change too.
+    plain = float((_LUMA @ colour)[0])
+    faded[faded] = np.abs(_LUMA @ colours[:, faded] - plain) > 0.3 * min(plain, 255 - plain)
+    return patch & ~faded if holds_square(patch & ~faded, 2) else peeled(patch, faded, ~strength)
 
 
 def typical(colours: Levels, patch: Mask) -> Levels:
