@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
@@ -9,19 +10,22 @@ from typing import Any
 import numpy as np
 
 from ca_evac.analysis.assessment import CONVERGED_WITHIN, set_by_last_starter
+from ca_evac.analysis.statistics import Difference
 from ca_evac.analysis.stranded import stranded
+from ca_evac.findings import Finding
 from ca_evac.output.wording import has_pre_movement, verdict
 from ca_evac.plan import Ground, Plan
+from ca_evac.scenario import Scenario
 from ca_evac.store.results import FORMAT
 from ca_evac.studies.compare import Comparison
 from ca_evac.studies.ensemble import Result, most_runs
 
 
 def summary(result: Result) -> dict[str, Any]:
+    """What `ca-evac run --json` prints."""
     scenario, time = result.scenario, result.evacuation_time
     stayed = [len(run.stayed_at) for run in result.runs]
     mean_exit = np.mean([run.exit_time.mean() for run in result.runs])
-    drawing = result.plan.sheets[0].drawing
     return {
         "format": FORMAT,
         "model": scenario.model,
@@ -46,13 +50,26 @@ def summary(result: Result) -> dict[str, Any]:
         "lines": [asdict(line) for line in result.lines],
         "groups": [asdict(group) for group in result.groups],
         "hand_calculation": asdict(result.hand_calculation),
-        "findings": [asdict(finding) for finding in result.findings],
+        **provenance(scenario, result.plan, result.findings),
+    }
+
+
+def provenance(scenario: Scenario, plan: Plan, findings: Sequence[Finding]) -> dict[str, Any]:
+    """What reproduces a result, and what was doubtful about its scenario."""
+    drawing = plan.sheets[0].drawing
+    return {
+        "findings": [asdict(finding) for finding in findings],
         "version": version("ca-evac"),
         "settings": scenario.model_dump(mode="json"),
         "scale_m_per_px": drawing.frame.scale,
         "picture_sha256": drawing.sha256,
-        "sheets": sheets(result.plan),
+        "sheets": sheets(plan),
     }
+
+
+def interval(change: Difference | None) -> dict[str, float | None] | None:
+    """Its ends are None for a single run."""
+    return change and {end: s if np.isfinite(s) else None for end, s in vars(change).items()}
 
 
 def sheets(plan: Plan) -> list[dict[str, Any]]:
@@ -85,8 +102,7 @@ def comparison_summary(comparison: Comparison) -> dict[str, Any]:
         "seed": comparison.ca.scenario.seed,
         "verdict": comparison.verdict,
         "verdict_text": " ".join(verdict(comparison)),
-        "difference_s": found
-        and {k: v if np.isfinite(v) else None for k, v in vars(found).items()},
+        "difference_s": interval(found),
         "relative_difference": found and found.mean / comparison.movement_s,
         "curve_distance": distance and asdict(distance),
         "divergence": place and asdict(place),

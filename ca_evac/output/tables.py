@@ -9,15 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from ca_evac.output.columns import ROWS_AT_ONCE, joined, numbers, words
-from ca_evac.store.results import PEOPLE_COLUMNS
+from ca_evac.store.results import PEOPLE_COLUMNS, as_text
 from ca_evac.studies.ensemble import Result
 
 _FIELDS = attrgetter("start_x", "start_y", "speed", "start_time", "exit", "exit_time", "cohort")
-
-
-def as_text(name: str) -> str:
-    """A user's text, led by an apostrophe if a spreadsheet would take it for a formula."""
-    return f"'{name}" if name.lstrip().startswith(tuple("=+-@")) or name[:1] in "\t\r" else name
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
@@ -36,7 +31,7 @@ def write_people(path: Path, result: Result) -> None:
     people = result.setup.people
     at_once = max(1, ROWS_AT_ONCE // people)
     with path.open("wb") as file:
-        file.write(",".join(PEOPLE_COLUMNS).encode() + b",group,floor\r\n")
+        file.write(",".join(PEOPLE_COLUMNS).encode() + b"\r\n")
         for start in range(0, len(result.runs), at_once):
             runs = result.runs[start : start + at_once]
             fields = map(np.concatenate, zip(*map(_FIELDS, runs), strict=True))

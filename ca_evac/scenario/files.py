@@ -47,6 +47,8 @@ def to_toml(scenario: Scenario, folder: Path) -> str:
     """The text of a scenario file that is to be stored in `folder`."""
     settings = scenario.model_dump(mode="json", exclude_defaults=True)
     for floor in _floors(settings):
+        if not floor.get("colors", True):  # as a table, it no longer equals its default
+            del floor["colors"]
         picture = Path(floor["picture"]).resolve()
         if picture.anchor == folder.resolve().anchor:
             picture = Path(os.path.relpath(picture, folder.resolve()))

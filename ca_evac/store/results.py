@@ -21,17 +21,27 @@ PEOPLE_COLUMNS = {
     "start_time_s": float,
     "exit": object,
     "exit_time_s": float,
+    "group": object,
+    "floor": object,
 }
 
 
 @dataclass(frozen=True, eq=False)
 class StoredResults:
+    """A folder that `run` wrote: its summary.json and its people.csv."""
+
     summary: dict[str, Any]
     people: NDArray[np.void]  # by run and id, with the columns of people.csv as fields
 
 
+def as_text(name: str) -> str:
+    """A user's text, led by an apostrophe if a spreadsheet would take it for a formula."""
+    formula = name.lstrip().startswith(tuple("=+-@")) or name.startswith(("\t", "\r"))
+    return "'" * formula + name
+
+
 def load_results(folder: str | os.PathLike[str]) -> StoredResults:
-    """For someone who stayed inside, `exit` is "" and `exit_time_s` is NaN."""
+    """Read a folder that `run` wrote. For whoever stayed, `exit` is "" and `exit_time_s` NaN."""
     path = Path(folder, "summary.json")
     try:
         summary = json.loads(path.read_text("utf-8-sig"))
@@ -41,7 +51,11 @@ def load_results(folder: str | os.PathLike[str]) -> StoredResults:
                 "Use the version that wrote it, or run its scenario.toml again."
             )
         shape = summary["runs"], summary["people"]
-        names = {exit_["name"] for exit_ in summary["exits"]}
+        names = {
+            "exit": ["", *(exit_["name"] for exit_ in summary["exits"])],
+            "group": ["everybody", *(group["name"] for group in summary["settings"]["groups"])],
+            "floor": [summary["settings"]["floor_name"], *(s["name"] for s in summary["sheets"])],
+        }
         path = Path(folder, "people.csv")
         return StoredResults(summary, _people(path, names).reshape(shape))
     except OSError as error:
@@ -52,14 +66,13 @@ def load_results(folder: str | os.PathLike[str]) -> StoredResults:
         ) from None
 
 
-def _people(path: Path, names: set[str]) -> NDArray[np.void]:
-    in_cell = {"": ""} | {f"'{name}": name for name in names} | {name: name for name in names}
+def _people(path: Path, names: dict[str, list[str]]) -> NDArray[np.void]:
     with path.open(encoding="utf-8-sig") as file:
         header = file.readline().rstrip("\n").split(",")
         converters: dict[int | str, Any] = {
-            header.index("exit"): in_cell.__getitem__,
-            header.index("exit_time_s"): lambda cell: float(cell or "nan"),
+            header.index(column): _by_cell(known).__getitem__ for column, known in names.items()
         }
+        converters[header.index("exit_time_s")] = lambda cell: float(cell or "nan")
         people = np.loadtxt(
             file,
             np.dtype(list(PEOPLE_COLUMNS.items())),
@@ -71,3 +84,8 @@ def _people(path: Path, names: set[str]) -> NDArray[np.void]:
             ndmin=1,
         )
     return people[np.lexsort((people["id"], people["run"]))]
+
+
+def _by_cell(names: list[str]) -> dict[str, str]:
+    """A spreadsheet may have dropped the apostrophes."""
+    return {as_text(name): name for name in names} | {name: name for name in names}

@@ -69,3 +69,8 @@ def test_a_fault_is_reported_with_its_line(tmp_path, old, new, message):
 def test_another_encoding_is_reported_with_its_line(tmp_path):
     with pytest.raises(InputError, match="line 1: not UTF-8"):
         load(saved(tmp_path, encoding="cp1252"))
+
+
+def test_no_empty_table_is_written(tmp_path):
+    scenario = load("a.png", floors=[{"name": "Up", "picture": "b.png"}])
+    assert "colors" not in to_toml(scenario, tmp_path)

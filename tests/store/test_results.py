@@ -50,3 +50,8 @@ def test_other_formats_and_damaged_files_are_refused(saved, name, edit, message)
 def test_a_folder_without_results_is_refused(tmp_path):
     with pytest.raises(ca_evac.InputError, match="folder that `run` wrote"):
         load_results(tmp_path)
+
+
+def test_a_crowd_without_groups_comes_back_with_its_group_and_floor(saved):
+    people = load_results(saved[1]).people
+    assert set(people[["group", "floor"]].ravel().tolist()) == {("everybody", "Ground")}

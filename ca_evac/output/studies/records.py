@@ -4,15 +4,13 @@ import math
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import singledispatch
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from ca_evac.analysis.statistics import Difference
 from ca_evac.output.studies.accounts import account, queue_verdict
-from ca_evac.output.summary import sheets
-from ca_evac.output.tables import as_text, write_csv
-from ca_evac.store.results import FORMAT
+from ca_evac.output.summary import interval, provenance
+from ca_evac.output.tables import write_csv
+from ca_evac.store.results import FORMAT, as_text
 from ca_evac.studies.advise import Advice
 from ca_evac.studies.diff import Diff
 from ca_evac.studies.obstacle import ObstacleStudy
@@ -37,11 +35,7 @@ def study_summary(study: Study) -> Values:
         "budget": asdict(record.budget),
         "runs_made": record.runs_made,
         "runs_resumed": record.runs_resumed,
-        "findings": [asdict(finding) for finding in record.findings],
-        "version": version("ca-evac"),
-        "settings": record.scenario.model_dump(mode="json"),
-        "picture_sha256": record.plan.sheets[0].drawing.sha256,
-        "sheets": sheets(record.plan),
+        **provenance(record.scenario, record.plan, record.findings),
     }
 
 
@@ -82,11 +76,11 @@ def _rows(study: Study) -> Iterator[tuple[Trial, Values]]:
             "runs": trial.runs,
             "baseline_time_s": trial.before and trial.before.mean_s,
             "time_s": after and after.mean_s,
-            "difference_s": _interval(trial.difference_s),
-            "difference_percent": _interval(trial.percent),
+            "difference_s": interval(trial.difference_s),
+            "difference_percent": interval(trial.percent),
         }
         if isinstance(study, ObstacleStudy):
-            row["flow_percent"] = _interval(trial.flow_percent(study.exit.name))
+            row["flow_percent"] = interval(trial.flow_percent(study.exit.name))
         row |= {
             "confidence": trial.confidence,
             "most_stayed_inside": after and int(after.stayed.max()),
@@ -112,24 +106,18 @@ def _diff(study: Diff) -> Values:
             "place": queue.place,
             "lost_s_a": queue.before,
             "lost_s_b": queue.after,
-            "difference_s": _interval(queue.change),
+            "difference_s": interval(queue.change),
             "verdict": queue_verdict(queue),
         }
         for queue in study.queues.changes
     ]
     return {
         "runs": trial.runs,
-        "difference_s": _interval(study.difference_s),
+        "difference_s": interval(study.difference_s),
         "verdict": trial.verdict,
         "cautions": study.cautions,
         "a": _side(trial.before),
-        "b": _side(trial.after)
-        | {
-            "findings": [asdict(finding) for finding in study.b_findings],
-            "settings": study.b.model_dump(mode="json"),
-            "picture_sha256": study.b_plan.sheets[0].drawing.sha256,
-            "sheets": sheets(study.b_plan),
-        },
+        "b": _side(trial.after) | provenance(study.b, study.b_plan, study.b_findings),
         "queues": queues,
     }
 
@@ -172,8 +160,8 @@ def _advice(study: Advice) -> Values:
             **proposal.candidate.variant.factors,
             "confirmed": proposal.confirmed,
             "saves_s": proposal.saves_s,
-            "ca_difference_s": _interval(proposal.ca.difference_s),
-            "sfm_difference_s": _interval(proposal.sfm.difference_s),
+            "ca_difference_s": interval(proposal.ca.difference_s),
+            "sfm_difference_s": interval(proposal.sfm.difference_s),
         }
         for proposal in study.proposals
     ]
@@ -181,14 +169,8 @@ def _advice(study: Advice) -> Values:
 
 
 def _brief(trial: Trial) -> Values:
-    found = {"difference_s": _interval(trial.difference_s), "verdict": trial.verdict}
+    found = {"difference_s": interval(trial.difference_s), "verdict": trial.verdict}
     return {"label": trial.variant.label, **trial.variant.factors, **found}
-
-
-def _interval(change: Difference | None) -> Values | None:
-    if not change:
-        return None
-    return {end: value if math.isfinite(value) else None for end, value in vars(change).items()}
 
 
 def _flat(row: Values) -> Values:
@@ -205,4 +187,4 @@ def _flat(row: Values) -> Values:
 def _cell(value: object) -> object:
     if isinstance(value, float):
         return None if math.isnan(value) else round(float(value), 4)
-    return as_text(value) if isinstance(value, str) and value else value
+    return as_text(value) if isinstance(value, str) else value
