@@ -43,19 +43,23 @@ class Crowding:
 
 
 def levels_of_service(plan: Plan, density: Floats) -> Ints:
-    """For each cell 0 to 5 for A to F: Fruin's levels for stairs on flights, else for walkways."""
-    cells = lattice(plan)
+    """The level of each cell of the lattice."""
+    return levels_at(plan, lattice(plan).x, lattice(plan).y, density)
+
+
+def levels_at(plan: Plan, x: Floats, y: Floats, density: Floats) -> Ints:
+    """0 to 5 for A to F: Fruin's levels for stairs on flights, else for walkways."""
     stair, walkway = (np.searchsorted(s, density, "right") for s in (FRUIN_STAIR, FRUIN_WALKWAY))
-    return np.where(flights_under(plan, cells.x, cells.y) >= 0, stair, walkway)
+    return np.where(flights_under(plan, x, y) >= 0, stair, walkway)
 
 
 class CrowdingRecorder:
-    """Sums as it goes, so its memory does not grow with the run."""
+    """Sums as it goes, so its memory does not grow with the run. `densest` caps the density."""
 
     period = round(1 / FRAME_S)
 
-    def __init__(self, plan: Plan, routes: Routes) -> None:
-        self.cells = lattice(plan)
+    def __init__(self, plan: Plan, routes: Routes, densest: float = np.inf) -> None:
+        self.cells, self.densest = lattice(plan), densest
         self.slopes = gradients(plan, routes) if plan.flights else None
         self.area = plan.memo(CrowdingRecorder, lambda: self._smooth(self.cells.area_m2))
         self.heads, self.peak, self.lost, self.congested = np.zeros((4, len(self.area)), np.float32)
@@ -91,7 +95,7 @@ class CrowdingRecorder:
         return Crowding(self.peak, self._smooth(self.lost).clip(0), self.congested / self.samples)
 
     def _close_window(self) -> None:
-        density = self._smooth(self.heads) / self.area / self.in_window
+        density = np.minimum(self._smooth(self.heads) / self.area / self.in_window, self.densest)
         np.maximum(self.peak, density, out=self.peak)
         self.congested += (density > CONGESTED_PER_M2) * np.float32(self.in_window)
         self.samples += self.in_window

@@ -5,8 +5,6 @@ import re
 from typing import Any
 
 from ca_evac.analysis.flows import last_out
-from ca_evac.analysis.hand import hand_calculation
-from ca_evac.analysis.queues import find_queues
 from ca_evac.analysis.statistics import difference
 from ca_evac.editor.floors import floors_of
 from ca_evac.output import wording
@@ -62,9 +60,8 @@ def answer(result: Result, final: bool) -> dict[str, Any]:
     alarms = [] if result.emptied else [wording.headline(result), *wording.who_stayed(result)]
     notes = [wording.scope(result)]
     if final:
-        queues = find_queues(result.setup, result.runs, result.crowding)
-        notes += [f"The worst queue is at {queue.place.text}." for queue in queues[:1]]
-        notes += [wording.by_hand(result, hand_calculation(result.setup, result.runs))]
+        notes += [f"The worst queue is at {queue.place.text}." for queue in result.queues[:1]]
+        notes += [wording.by_hand(result, result.hand_calculation)]
     warnings = sum(finding.level == "warning" for finding in result.findings)
     read_first = f"Read the {wording.counted(warnings, 'warning')} below before you rely on this."
     return figures(result) | {

@@ -1,12 +1,11 @@
 """Work in the background that tells what it has so far, and stops when it is no longer wanted."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from threading import Event, Thread
 from typing import Any
 
-from ca_evac.analysis.crowding import Crowding
 from ca_evac.editor import answers, marks
 from ca_evac.editor.floors import floors_of
 from ca_evac.editor.originals import READING, has_scale
@@ -15,13 +14,10 @@ from ca_evac.errors import InputError
 from ca_evac.findings import Finding, RefusedError
 from ca_evac.jit import on_compiling
 from ca_evac.scenario import Scenario
-from ca_evac.studies.compare import Comparison
-from ca_evac.studies.ensemble import Outcome, Result, _mapped_runs, outcome, run_count
-from ca_evac.studies.executor import Order, execute
+from ca_evac.studies.compare import Comparison, both_models
+from ca_evac.studies.ensemble import Result, mapped_runs, stages
 from ca_evac.studies.preparation import Inspection, inspect, set_up
 from ca_evac.studies.workers import hired
-
-_FIRST_RUNS = 4
 
 
 class Job:
@@ -48,26 +44,14 @@ class Job:
         self, setup: Setup, findings: tuple[Finding, ...], early: bool = False
     ) -> Iterator[Result]:
         """The ensemble that `run` gives. With `early`, its first few runs come ahead of it."""
-        total = run_count(setup)
-        mapped, done = _mapped_runs(setup, total), dict[int, Outcome]()
-        counts: Sequence[int] = (
-            sorted({min(_FIRST_RUNS, mapped), mapped, total}) if early else [total]
-        )
 
-        def measure(setup: Setup, number: int, _: Event | None) -> Outcome:
-            return outcome(setup, number, self.cancel, mapped=mapped)
+        def count(done: int, total: int) -> None:
+            self.tell(done=done, total=total, status=f"{done:,} of {total:,} runs")
 
-        self.tell(total=total, status=f"0 of {total:,} runs")
         with hired() as workers:
-            for count in counts:
-                order = Order(lambda: setup, range(len(done), count), measure)
-                for _, batch in execute([order], workers):
-                    done |= batch
-                    self.tell(done=len(done), status=f"{len(done):,} of {total:,} runs")
-                outcomes = [done[number] for number in range(count)]
-                crowding = Crowding.mean([each.crowding for each in outcomes if each.crowding])
-                runs, cpu_s = [each.run for each in outcomes], sum(each.cpu_s for each in outcomes)
-                yield Result(setup, findings, runs, cpu_s, crowding)
+            yield from stages(
+                setup, findings, workers, maps=True, early=early, progress=count, stop=self.cancel
+            )
 
     def _run(self) -> None:
         error = None
@@ -124,20 +108,18 @@ class Answering(Job):
             return self.tell(needs="people")
         for result in self.stages(setup, inspection.findings, early=True):
             self._present(result)
-        cut_short = self.previous and len(self.previous.runs) < len(result.runs)
-        if self.previous and cut_short and self.previous.setup.people == setup.people:
-            [self.previous] = self.stages(self.previous.setup, self.previous.findings)
+        if (old := self.previous) and not old.complete and old.setup.people == setup.people:
+            [self.previous] = self.stages(old.setup, old.findings)
             self._present(result)
 
     def _present(self, result: Result) -> None:
-        self.result, runs, previous = result, len(result.runs), self.previous
-        final = runs == self.view["total"]
+        self.result, final, previous = result, result.complete, self.previous
         self.tell(
             answer=answers.answer(result, final),
             previous=previous and answers.figures(previous),
             difference=previous and answers.change(previous, result, final),
         )
-        if runs < _mapped_runs(result.setup, self.view["total"]):
+        if len(result.runs) < mapped_runs(result.setup):
             return
         # A replay that is being watched gives way only to a run that left someone inside.
         if not self.shown or (self.shown.ending == "empty" and not result.emptied):
@@ -154,12 +136,9 @@ class CrossCheck(Job):
         self.comparison: Comparison | None = None
 
     def work(self) -> None:
-        forces = self.scenario.replace(model="sfm", attraction="walking")
-        sfm = self._ensemble(forces)
-        self.comparison = Comparison(self._ensemble(self.scenario.replace(runs=len(sfm.runs))), sfm)
+        self.comparison = both_models(self.scenario, self._ensemble, self.plan)
         self.tell(verdict=answers.verdict(self.comparison))
 
-    def _ensemble(self, scenario: Scenario) -> Result:
-        inspection = inspect(scenario, self.plan)
+    def _ensemble(self, inspection: Inspection) -> Result:
         [result] = self.stages(set_up(inspection), inspection.findings)
         return result

@@ -82,6 +82,8 @@ class Proposal:
 
 @dataclass(frozen=True, eq=False)
 class Advice(Study):
+    """What `advise` screened, and the `proposals` that it tried again in both models."""
+
     kind = "advise"
 
     candidates: list[Candidate]  # in the order of `trials`

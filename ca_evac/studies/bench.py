@@ -1,5 +1,6 @@
 """The mechanism under every study: variants in, trials out."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
@@ -27,6 +28,7 @@ from ca_evac.studies.trials import Record, Sample, Trial, Variant, figures
 from ca_evac.studies.workers import Workers, hired
 
 MOST_VARIANTS = 10_000
+_HELD_M2 = 6_000  # of plans between rounds: some 200 MB at the finest pitch
 _FRESH = 1_000_003  # added to the seed to confirm a leader
 
 
@@ -78,7 +80,8 @@ class Bench:
         )
         self._reading: defaultdict[Hashable, Lock] = defaultdict(Lock)
         self._arms: dict[Scenario, _Arm] = {}
-        self._made = self._resumed = self._asked = 0
+        self._held: list[Plan] | None = None  # those that a further round may want
+        self._made = self._resumed = self._asked = self._later = 0
         self.journal = Journal(digest(kind, [self._key(scenario) for scenario in originals]))
         self._stored: defaultdict[str, list[Any]] = defaultdict(list)
         for key, *entry in self.journal.read():
@@ -106,6 +109,40 @@ class Bench:
             v: self.budget.limits(v.scenario, v.scenario.people or self.setups[0].people, stage)
             for v in variants
         }
+        trials: dict[Variant, Trial] = {}
+        self._later = sum(first for first, _ in limits.values())
+        for group in self._groups(limits):
+            self._later -= sum(limits[variant][0] for variant in group)
+            trials |= self._settle({v: limits[v] for v in group}, stage, confidence)
+        return [trials[variant] for variant in variants]
+
+    def confirm(self, variants: Sequence[Variant], claims: int) -> list[Trial]:
+        """On seeds that had no part in choosing them, with 5% of error shared among `claims`."""
+
+        def afresh(scenario: Scenario) -> Scenario:
+            return scenario.replace(seed=(scenario.seed + _FRESH) % 2**63)
+
+        fresh = [replace(v, scenario=afresh(v.scenario), base=afresh(v.base)) for v in variants]
+        return self.compare(fresh, "verdict", 1 - (1 - CONFIDENCE) / max(claims, 1))
+
+    def _groups(self, limits: dict[Variant, tuple[int, int]]) -> Iterator[list[Variant]]:
+        """Variants in groups whose plans fit in memory together, to be held between rounds."""
+        if all(first == most for first, most in limits.values()):
+            yield list(limits)
+            return
+        by_floor: defaultdict[Hashable, list[Variant]] = defaultdict(list)
+        for variant in limits:
+            by_floor[variant.scenario.building].append(variant)
+        floors = list(by_floor.values())
+        size = max(self.workers.slots, _HELD_M2 // math.prod(self.setups[0].plan.size_m))
+        for part in np.array_split(np.arange(len(floors)), math.ceil(len(floors) / size)):
+            self._held = []
+            yield [variant for k in part for variant in floors[k]]
+        self._held = None
+
+    def _settle(
+        self, limits: dict[Variant, tuple[int, int]], stage: Stage, confidence: float
+    ) -> dict[Variant, Trial]:
         wanted, trials = {v: first for v, (first, _) in limits.items()}, {}
         while wanted:
             self._run_round(wanted)
@@ -117,16 +154,7 @@ class Bench:
                 wanted[variant] = runs_wanted(count, looseness, limits[variant][1])
                 if wanted[variant] == count:
                     del wanted[variant]
-        return [trials[variant] for variant in variants]
-
-    def confirm(self, variants: Sequence[Variant], claims: int) -> list[Trial]:
-        """On seeds that had no part in choosing them, with 5% of error shared among `claims`."""
-
-        def afresh(scenario: Scenario) -> Scenario:
-            return scenario.replace(seed=(scenario.seed + _FRESH) % 2**63)
-
-        fresh = [replace(v, scenario=afresh(v.scenario), base=afresh(v.base)) for v in variants]
-        return self.compare(fresh, "verdict", 1 - (1 - CONFIDENCE) / max(claims, 1))
+        return trials
 
     def _run_round(self, wanted: dict[Variant, int]) -> None:
         """Baselines go first, since a variant is checked against its baseline before it runs."""
@@ -159,7 +187,7 @@ class Bench:
             self.journal.add([arm.key, asdict(arm.layout), list(batch.items())])
             self._made += len(batch)
             if self._conduct.progress:
-                self._conduct.progress(self._made, self._asked)
+                self._conduct.progress(self._made, self._asked + self._later)
         self._asked = self._made  # less the runs of variants that failed
 
     def _prepare(self, arm: _Arm, variant: Variant | None) -> Setup | None:
@@ -170,6 +198,8 @@ class Bench:
         except InputError as error:
             arm.refusal = str(error)
             return None
+        if self._held is not None:
+            self._held.append(plan)
         if _pictures(plan) != self._pictures[scenario.picture]:
             raise InputError(f"{scenario.picture} changed during the study. Start it again.")
         try:

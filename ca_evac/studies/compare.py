@@ -1,5 +1,6 @@
 """Both models on the same crowds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -9,13 +10,14 @@ import numpy as np
 from ca_evac.analysis.curves import CurveDistance, curve_distance
 from ca_evac.analysis.flows import last_out
 from ca_evac.analysis.hand import HandCalculation
-from ca_evac.analysis.queues import Queue, find_queues
+from ca_evac.analysis.queues import Queue
 from ca_evac.analysis.statistics import Difference, difference
 from ca_evac.analysis.traffic import Place, exit_place
-from ca_evac.scenario import Source, load
+from ca_evac.plan import Plan
+from ca_evac.scenario import Scenario, Source, load
 from ca_evac.studies.ensemble import Result, run_ensemble
 from ca_evac.studies.executor import Progress
-from ca_evac.studies.preparation import inspect
+from ca_evac.studies.preparation import Inspection, inspect
 
 Verdict = Literal["agree", "differ", "undecided", "not emptied"]
 
@@ -81,7 +83,7 @@ class Comparison:
 
     @cached_property
     def queues(self) -> dict[str, list[Queue]]:
-        return {m: find_queues(r.setup, r.runs, r.crowding) for m, r in self.results.items()}
+        return {model: result.queues for model, result in self.results.items()}
 
     @cached_property
     def divergence(self) -> Divergence | None:
@@ -117,13 +119,18 @@ def compare(
     The keywords are those of `run`.
     """
 
-    def half(k: int) -> Progress | None:
-        return progress and (lambda done, total: progress(k * total + done, 2 * total))
+    def ensemble(inspection: Inspection) -> Result:
+        half = inspection.scenario.model == "ca"
+        told = progress and (lambda done, total: progress(half * total + done, 2 * total))
+        return run_ensemble(inspection, jobs, True, told, scheduler)
 
-    scenario = load(source, **settings)
-    inspection = inspect(scenario.replace(model="sfm", attraction="walking"))
-    sfm = run_ensemble(inspection, jobs, True, half(0), scheduler)
-    inspection = inspect(
-        scenario.replace(model="ca", runs=len(sfm.runs), converge=False), inspection.plan
-    )
-    return Comparison(run_ensemble(inspection, jobs, True, half(1), scheduler), sfm)
+    return both_models(load(source, **settings), ensemble)
+
+
+def both_models(
+    scenario: Scenario, ensemble: Callable[[Inspection], Result], plan: Plan | None = None
+) -> Comparison:
+    """The social force model goes first, and decides the number of runs."""
+    sfm = ensemble(inspect(scenario.replace(model="sfm", attraction="walking"), plan))
+    automaton = scenario.replace(model="ca", runs=len(sfm.runs), converge=False)
+    return Comparison(ensemble(inspect(automaton, sfm.plan)), sfm)

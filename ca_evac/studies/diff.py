@@ -20,6 +20,8 @@ _NO_MATTER = {"format", "name", "runs", "seed", "people", "density", "ignore_cut
 
 @dataclass(frozen=True, eq=False)
 class Diff(Study):
+    """Design B against design A, which is the scenario of the `record`."""
+
     kind = "diff"
 
     b: Scenario

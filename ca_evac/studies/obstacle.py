@@ -82,6 +82,10 @@ class Panel:
     trials: dict[Obstacle, Trial]
     confirmation: Trial | None  # of its best obstacle, if any came out quicker than none
 
+    @property
+    def emptied(self) -> bool:
+        return all(trial.emptied for trial in (*self.trials.values(), self.confirmation) if trial)
+
 
 @dataclass(frozen=True)
 class Disagreement:
@@ -92,11 +96,18 @@ class Disagreement:
 
 @dataclass(frozen=True, eq=False)
 class ObstacleStudy(Study):
+    """Obstacles before one `exit`, with a panel of trials for each condition."""
+
     kind = "obstacle"
 
     exit: Exit
     panels: list[Panel]
     disagreements: list[Disagreement]
+
+    @property
+    def emptied_as_asked(self) -> bool:
+        own = self.record.scenario.calibration
+        return all(panel.emptied for panel in self.panels if panel.condition.calibration == own)
 
 
 def obstacle(

@@ -24,6 +24,8 @@ _DOORWAY_M2 = 3.0
 
 @dataclass(frozen=True, eq=False)
 class Sweep(Study):
+    """The trials of a `sweep`. `keys` are those that were varied."""
+
     kind = "sweep"
 
     keys: list[str]

@@ -113,6 +113,11 @@ class Trial:
     def runs(self) -> int:
         return len(self.after.rows) if self.after else 0
 
+    @property
+    def emptied(self) -> bool:
+        """Whether everybody got out in every run that was made, of both sides."""
+        return all(sample.emptied for sample in (self.before, self.after) if sample)
+
     @cached_property
     def difference_s(self) -> Difference | None:
         """In evacuation time. None unless both emptied in every run."""
@@ -181,6 +186,8 @@ class Record:
 
 @dataclass(frozen=True, eq=False)
 class Study:
+    """What all studies have: a trial of each variant against its baseline."""
+
     kind: ClassVar[str]
 
     record: Record
@@ -191,8 +198,12 @@ class Study:
     @property
     def emptied(self) -> bool:
         """Whether everybody got out in every run that was made."""
-        trials = (*self.trials, *self.confirmations)
-        return all(s.emptied for trial in trials for s in (trial.before, trial.after) if s)
+        return all(trial.emptied for trial in (*self.trials, *self.confirmations))
+
+    @property
+    def emptied_as_asked(self) -> bool:
+        """The same, leaving out any conditions that the study added of its own accord."""
+        return self.emptied
 
     @property
     def failures(self) -> list[Trial]:

@@ -67,3 +67,9 @@ def test_fruins_levels_are_those_for_stairs_on_a_flight(draw):
     levels = np.array([levels_of_service(plan, np.full(len(cells.x), d)) for d in densities])
     assert levels[:, level].tolist() == [0, 1, 2, 3, 4, 5]
     assert levels[:, stair].tolist() == [0, 0, 0, 2, 4, 4]
+
+
+def test_the_automaton_is_never_denser_than_its_grid(storeys):
+    groups = [{"name": "Up", "area": "Level 1", "people": 150}]
+    result = ca_evac.run(**storeys(width=0.9), groups=groups, runs=1, maps=True)
+    assert result.crowding.peak_density.max() == pytest.approx(1 / 0.4**2)

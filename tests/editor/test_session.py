@@ -168,3 +168,10 @@ def test_the_command_prints_its_address_and_guards_unsaved_edits():
             assert process.wait() == 0
         finally:
             process.kill()
+
+
+def test_converge_gives_the_runs_of_the_command(editor, small):
+    small |= {"people": 5, "converge": True}
+    work, result = editor.open(**small), ca_evac.run(**small)
+    assert work["total"] == len(editor.session.answering.result.runs) == len(result.runs) > 75
+    assert work["answer"]["time"] == f"{result.evacuation_time.mean:.1f} s"

@@ -109,3 +109,14 @@ def test_finished_variants_are_dropped(small):
 def test_variants_with_one_geometry_share_its_plan(small, monkeypatch):
     monkeypatch.setattr(bench, "read_plan", lambda _: pytest.fail("the plan was read again"))
     assert len(sweep(vary=SPEEDS, **small).trials) == 4
+
+
+def test_a_second_round_reads_no_plan_again(small, monkeypatch):
+    read, read_plan = [], bench.read_plan
+    monkeypatch.setattr(bench, "read_plan", lambda floor: read.append(floor) or read_plan(floor))
+    monkeypatch.setattr(bench, "_HELD_M2", 150)  # two plans at a time
+    vary, small["runs"] = {"exits.E1.width": [0.6, 0.7, 0.8, 0.9]}, None
+    study = sweep(vary=vary, precision=0.01, max_runs=40, jobs=1, **small)
+    assert [trial.runs for trial in study.trials] == [40] * 4
+    assert not study.confirmations
+    assert len(read) == len(set(read)) >= 4

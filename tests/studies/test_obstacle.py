@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import ca_evac
 from ca_evac import InputError, load
 from ca_evac.plan import Ground, read_plan
 from ca_evac.scenario.sketch import Sketch, room
@@ -73,7 +74,8 @@ def test_the_best_is_run_again_on_fresh_seeds(draw):
     best = min(study.trials, key=lambda trial: trial.percent.mean)
     (again,) = study.confirmations
     assert again.variant.label == best.variant.label
-    assert not set(again.after.time_s) & set(best.after.time_s)
+    assert again.variant.scenario.seed != best.variant.scenario.seed
+    assert not set(again.after.mean_exit_time_s) & set(best.after.mean_exit_time_s)
     assert again.verdict == "no detectable effect"
 
 
@@ -122,3 +124,17 @@ def test_one_jam_in_eight_is_not_blamed_on_the_obstacle(jams, blamed):
     )
     assert trial.verdict == "not everyone gets out"
     assert trial.strands_people == blamed
+
+
+def test_only_the_scenarios_own_calibration_decides_whether_it_emptied(draw):
+    grid = {"sizes": [0.3], "distances": [2], "offsets": [0], "people": 10, "runs": 2}
+    study = obstacle(**draw(room(5, 5, 1)), **grid, model="ca", speed=1.3)
+    own, paper = (next(iter(panel.trials.values())) for panel in study.panels)
+    paper.after.rows[0, :3] = np.nan, np.nan, 2  # a jam
+    vars(paper).pop("difference_s")
+    assert study.emptied_as_asked and not study.emptied
+    summary = ca_evac.study_summary(study)
+    assert "have no time, under: CA, paper" in summary["answer"]
+    assert summary["variants"][1]["time_s"] is None
+    own.after.rows[0, :3] = np.nan, np.nan, 2
+    assert not study.emptied_as_asked
