@@ -1,3 +1,7 @@
+from .analysis.assessment import Assessment as Assessment
+from .analysis.parts import GroupResult as GroupResult
+from .analysis.parts import LineCount as LineCount
+from .analysis.parts import Zone as Zone
 from .errors import CaEvacError as CaEvacError
 from .errors import InputError as InputError
 from .output.inspection import check as check

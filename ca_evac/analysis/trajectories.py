@@ -56,7 +56,8 @@ class TrajectoryRecorder:
     def _past_threshold(self, who: Ints, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
         """How far beyond their exits people are, and the way out; 0 without an exit in a wall."""
         doors = [(0,) * 4 if e.free_standing else (*e.centre, *e.outward) for e in self.plan.exits]
-        x0, y0, dx, dy = np.array([*doors, (0,) * 4], np.float32).T[:, self.people.exit[who]]
+        by_person = np.array([*doors, (0,) * 4], np.float32)[self.people.exit]
+        x0, y0, dx, dy = (column.take(who) for column in by_person.T.copy())
         return (x - x0) * dx + (y - y0) * dy, dx, dy
 
     def _keep_off_thresholds(self, who: Ints, x: Floats, y: Floats) -> None:

@@ -64,7 +64,7 @@ class Studying:
 
     def carry_out(self, study: Callable[..., Any], stem: str, /, **keywords: Any) -> None:
         """Call a study's function with the keywords that were given, then save and print it."""
-        from ca_evac import store
+        from ca_evac.cli.destination import destination
         from ca_evac.cli.status import working
         from ca_evac.output.studies.records import study_summary
         from ca_evac.output.studies.saving import file_names, save_study
@@ -72,9 +72,7 @@ class Studying:
         from ca_evac.output.summary import to_json
 
         kind, report = study.__name__, not self.no_report
-        folder = self.out or (None if self.as_json else store.unused_folder(f"{stem}-{kind}"))
-        if folder:
-            store.guard(folder, kind, file_names(kind, report))
+        folder = destination(self.out, self.as_json, stem, kind, file_names(kind, report))
         keywords |= {k: getattr(self, k) for k in ("precision", "max_runs", "jobs", "scheduler")}
         given = {key: value for key, value in keywords.items() if value is not None}
         with working() as progress:
@@ -87,7 +85,7 @@ class Studying:
         if found.trials and len(found.failures) == len(found.trials):
             first = found.failures[0]
             raise InputError(f"No variant could be run. {first.variant.label}: {first.failure}")
-        if not found.emptied:
+        if not found.emptied_as_asked:
             raise typer.Exit(options.SOMEONE_INSIDE)
 
 

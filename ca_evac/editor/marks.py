@@ -5,12 +5,11 @@ from typing import Any, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ca_evac.analysis.crowding import FRUIN_WALKWAY
 from ca_evac.editor.answers import in_page_words
 from ca_evac.editor.edits import PLACES, FloorKey, ShapeKey
 from ca_evac.editor.floors import floors_of
 from ca_evac.editor.originals import frame_of, original
-from ca_evac.output.figures.maps import LEVEL_COLOURS, stepped
+from ca_evac.output.figures.maps import LEVEL_COLOURS, LEVEL_STEPS, peak_levels, stepped
 from ca_evac.output.figures.plan import cells_image, image_as_read, key_as_read
 from ca_evac.output.figures.style import RED
 from ca_evac.output.replay.encoding import data_url, level_key, sheet_view, stair_ends
@@ -76,11 +75,10 @@ def reading_layer(plan: Plan, number: int) -> dict[str, Any]:
 
 
 def heat_layer(result: Result, number: int) -> dict[str, Any]:
-    plan, density = result.plan, result.crowding.peak_density
+    plan, values = result.plan, peak_levels(result.plan, result.crowding)
     view = sheet_view(plan, plan.sheets[number])
-    values = np.where(density > 0, density, np.nan)
-    image = data_url(cells_image(plan, view, values, stepped(FRUIN_WALKWAY, LEVEL_COLOURS)))
-    return _layer(plan.sheets[number], view.bounds, "Highest density:", image, level_key())
+    image = data_url(cells_image(plan, view, values, stepped(LEVEL_STEPS, LEVEL_COLOURS)))
+    return _layer(plan.sheets[number], view.bounds, "Highest density:", image, level_key(plan))
 
 
 def _layer(

@@ -18,7 +18,9 @@ from ca_evac.plan import Ground, Plan
 
 _THRESHOLD_M = 0.15  # of floor on each side of an exit's line, where paths end
 _BRIDGE_M = 0.005
+_ROWS_PER_STATEMENT = 500  # twice as quick as one at a time
 _SCHEMA = """
+PRAGMA page_size = 16384;
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 CREATE TABLE trajectory_data (
@@ -62,7 +64,8 @@ def write_sqlite(path: Path, paths: Trajectories, plan: Plan) -> None:
     key = zlib.crc32(wkt.encode())
     metadata = {"version": 2, "fps": paths.frames_per_s}
     metadata |= zip(("xmin", "ymin", "xmax", "ymax"), area.bounds, strict=True)
-    order, places = np.argsort(paths.frame, kind="stable"), (paths.x, paths.y, *_headings(paths))
+    order = np.argsort(paths.frame, kind="stable")
+    columns = (paths.frame, paths.person, paths.x, paths.y, *_headings(paths))
     try:
         with closing(sqlite3.connect(path)) as database, database:
             database.executescript(_SCHEMA)
@@ -72,12 +75,18 @@ def write_sqlite(path: Path, paths: Trajectories, plan: Plan) -> None:
             database.executemany("INSERT INTO frame_data VALUES (?, ?)", frames)
             for start in range(0, len(order), ROWS_AT_ONCE):
                 part = order[start : start + ROWS_AT_ONCE]
-                columns = [paths.frame[part], paths.person[part]]
-                columns += [values[part].astype(float).round(3) for values in places]
-                rows = zip(*(column.tolist() for column in columns), strict=True)
-                database.executemany("INSERT INTO trajectory_data VALUES (?,?,?,?,?,?)", rows)
+                rows = np.column_stack([values[part] for values in columns]).astype(float)
+                _insert(database, rows.round(3))
     except sqlite3.OperationalError as error:
         raise OSError(errno.EIO, str(error)) from error
+
+
+def _insert(database: sqlite3.Connection, rows: Floats) -> None:
+    """SQLite stores the whole numbers of its INTEGER columns as integers."""
+    for start in range(0, len(rows), _ROWS_PER_STATEMENT):
+        some = rows[start : start + _ROWS_PER_STATEMENT]
+        places = ",".join(["(?,?,?,?,?,?)"] * len(some))
+        database.execute(f"INSERT INTO trajectory_data VALUES {places}", some.ravel().tolist())
 
 
 def walkable_area(plan: Plan, x: Floats, y: Floats) -> shapely.Polygon:

@@ -8,8 +8,8 @@ from typing import Any
 from ca_evac.analysis.walks import longest_walk
 from ca_evac.crowd import head_count
 from ca_evac.crowd.spots import start_area_m2
+from ca_evac.output.lines import aligned, blocks, wrapped
 from ca_evac.output.summary import FORMAT, sheets, to_json
-from ca_evac.output.terminal import _blocks, _table, _wrapped
 from ca_evac.output.text import printable
 from ca_evac.plan import Exit, Ground, Plan
 from ca_evac.plan.levels import Stairway
@@ -80,12 +80,12 @@ def check_text(inspection: Inspection, picture: Path | None = None) -> str:
         f"{k}. {finding.level.capitalize()}: {finding.text}"
         for k, finding in enumerate(inspection.findings, 1)
     ]
-    return _blocks(
-        _wrapped([f"{inspection.scenario.picture.name} {verdict}."]),
-        _table(figures, left=(0, 2)) if exits else (),
-        _table([("Exit", "Width", "Place", ""), *exits], left=(0, 2, 3)) if exits else (),
-        _table([("Stair", "Width", "Top", "Bottom", ""), *stairs], (0, 2, 3, 4)) if stairs else (),
-        _wrapped(findings or ["Nothing doubtful was found."]),
+    return blocks(
+        wrapped([f"{inspection.scenario.picture.name} {verdict}."]),
+        aligned(figures, left=(0, 2)) if exits else (),
+        aligned([("Exit", "Width", "Place", ""), *exits], left=(0, 2, 3)) if exits else (),
+        aligned([("Stair", "Width", "Top", "Bottom", ""), *stairs], (0, 2, 3, 4)) if stairs else (),
+        wrapped(findings or ["Nothing doubtful was found."]),
         [printable(f"The plan as it was read: {picture}")] if picture else (),
     )
 

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from ca_evac.analysis.crowding import WINDOW_S
-from ca_evac.analysis.queues import find_queues
 from ca_evac.analysis.stranded import worst_run
 from ca_evac.output import wording
 from ca_evac.output.assessment import assessment, remarks
@@ -23,7 +22,7 @@ _MOST_QUEUES = 6
 
 def write_run_report(folder: Path, result: Result) -> None:
     plan, crowding, named = result.plan, result.crowding, {"": result}
-    queues = find_queues(result.setup, result.runs, crowding)[:_MOST_QUEUES]
+    queues = result.queues[:_MOST_QUEUES]
     pins, stayed_at = [queue.place.at for queue in queues], worst_run(result.runs).stayed_at
     figures = {
         "plan": plan_as_read(plan, result.findings, result.setup.routes),

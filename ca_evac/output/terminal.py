@@ -1,22 +1,17 @@
 """Short summaries as plain text, which lead with the answer."""
 
 import math
-import shutil
-import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rich.cells import cell_len
-
 from ca_evac.analysis.queues import Queue
-from ca_evac.findings import Finding
 from ca_evac.output import wording
 from ca_evac.output.assessment import assessment, remarks
-from ca_evac.output.text import printable
+from ca_evac.output.lines import aligned, blocks, first_findings, wrapped, written
 from ca_evac.studies.compare import Comparison
 from ca_evac.studies.ensemble import Result
 
-_MOST_EXITS, _MOST_FINDINGS, _MOST_ZONES = 8, 8, 10
+_MOST_EXITS, _MOST_ZONES = 8, 10
 
 
 def run_text(result: Result, queues: Sequence[Queue] = (), folder: Path | None = None) -> str:
@@ -33,19 +28,19 @@ def run_text(result: Result, queues: Sequence[Queue] = (), folder: Path | None =
         f"{queue.peak_density:.1f} persons/m2."
         for queue in queues[:1]
     ]
-    return _blocks(
+    return blocks(
         [
-            *_wrapped([wording.headline(result)]),
-            *_table(figures, left=(0, 2)),
-            *_wrapped(wording.who_stayed(result), "  "),
-            *_wrapped([wording.scope(result)]),
+            *wrapped([wording.headline(result)]),
+            *aligned(figures, left=(0, 2)),
+            *wrapped(wording.who_stayed(result), "  "),
+            *wrapped([wording.scope(result)]),
         ],
-        _wrapped([*assessment(result), *remarks(result)]),
-        _wrapped([wording.by_hand(result, hand), *(hand.beyond if time else ()), *worst]),
-        [*_table([("Exit", "Width", "People", "Persons/s"), *exits]), *_more_exits(result)],
+        wrapped([*assessment(result), *remarks(result)]),
+        wrapped([wording.by_hand(result, hand), *(hand.beyond if time else ()), *worst]),
+        [*aligned([("Exit", "Width", "People", "Persons/s"), *exits]), *_more_exits(result)],
         _parts(result),
-        _wrapped([wording.cut_off(result), *_findings(result.findings)]),
-        _files(folder),
+        wrapped([wording.cut_off(result), *first_findings(result.findings)]),
+        written(folder),
     )
 
 
@@ -82,13 +77,13 @@ def comparison_text(comparison: Comparison, folder: Path | None = None) -> str:
         f"{wording.people(ca.setup.people)}, {wording.counted(len(ca.runs), 'run')} of each model. "
         + wording.left_out(ca)
     )
-    return _blocks(
-        _wrapped([*wording.verdict(comparison), *stayed]),
-        [*_table(times), *_wrapped([scope, *notes])],
-        _wrapped([*assessed, *remarks(sfm)]),
-        [*_table(exits), *_more_exits(ca)],
-        _wrapped([wording.cut_off(ca), *_findings(ca.findings)]),
-        _files(folder),
+    return blocks(
+        wrapped([*wording.verdict(comparison), *stayed]),
+        [*aligned(times), *wrapped([scope, *notes])],
+        wrapped([*assessed, *remarks(sfm)]),
+        [*aligned(exits), *_more_exits(ca)],
+        wrapped([wording.cut_off(ca), *first_findings(ca.findings)]),
+        written(folder),
     )
 
 
@@ -102,17 +97,17 @@ def _parts(result: Result) -> Iterator[str]:
         if z in late
     ]
     if len(zones) > 1:
-        yield from _table([("Part", "", "People", "Cleared"), *rows], left=(0, 1))
+        yield from aligned([("Part", "", "People", "Cleared"), *rows], left=(0, 1))
     if rest := len(zones) - len(late):
         yield f"  and {rest:,} more, cleared earlier"
-    yield from _wrapped(
+    yield from wrapped(
         f"Line {line.name}: {line.left_to_right:,.1f} crossings from its left and "
         f"{line.right_to_left:,.1f} from its right, at {line.flow_per_s:.2f} persons/s."
         for line in result.lines[:_MOST_ZONES]
     )
     if result.emptied and len(result.groups) > 1:
         last = max(result.groups, key=lambda group: group.last_out_s or 0)
-        yield from _wrapped(
+        yield from wrapped(
             [f"Last group out: {last.name}, at {last.last_out_s:,.1f} s on average."]
         )
 
@@ -125,41 +120,3 @@ def _busiest(result: Result) -> list[int]:
 def _more_exits(result: Result) -> Iterator[str]:
     if (rest := len(result.exits) - _MOST_EXITS) > 0:
         yield f"  and {wording.counted(rest, 'quieter exit')}"
-
-
-def _findings(findings: Sequence[Finding]) -> Iterator[str]:
-    yield from (f"{f.level.capitalize()}: {f.text}" for f in findings[:_MOST_FINDINGS])
-    if (rest := len(findings) - _MOST_FINDINGS) > 0:
-        yield f"And {rest:,} more, in summary.json."
-
-
-def _files(folder: Path | None) -> Iterator[str]:
-    if folder:
-        yield printable(f"Results: {folder}")
-        if (folder / "report.html").exists():
-            yield printable(f"Report:  {folder / 'report.html'}")
-
-
-def _wrapped(paragraphs: Iterable[str], indent: str = "") -> Iterator[str]:
-    width = max(40, shutil.get_terminal_size((120, 24)).columns)
-    for text in paragraphs:
-        yield from textwrap.wrap(
-            printable(text),
-            width,
-            initial_indent=indent,
-            subsequent_indent=indent + "  ",
-            break_on_hyphens=False,
-        )
-
-
-def _table(rows: Sequence[Sequence[str]], left: Sequence[int] = (0,)) -> Iterator[str]:
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        padded = (c + gaps[k] if k in left else gaps[k] + c for k, c in enumerate(row))
-        yield ("  " + "  ".join(padded)).rstrip()
-
-
-def _blocks(*blocks: Iterable[str]) -> str:
-    return "\n\n".join(filter(None, map("\n".join, blocks))) + "\n"

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 import ca_evac
+from ca_evac.output.replay import recording
 from ca_evac.output.replay.density import local_density
 from ca_evac.output.replay.page import side_by_side
 from ca_evac.output.replay.recording import record
@@ -62,3 +63,12 @@ def test_films(draw, tmp_path):
     assert imageio_ffmpeg.count_frames_and_secs(str(mp4))[0] >= frames
     with pytest.raises(ca_evac.InputError, match="gif or mp4"):
         ca_evac.save(result, tmp_path / "c", video="avi")
+
+
+def test_stairs_are_graded_as_stairs(draw, monkeypatch):
+    monkeypatch.setattr(recording, "local_density", lambda _, x, y: np.full(len(x), 0.5))
+    flight = {"rect": [1, 4, 9, 6], "down": [5, 0], "units": "m"}
+    groups = [{"name": "Two", "positions": [[5, 5], [5, 3]], "units": "m"}]
+    result = ca_evac.run(**draw(room(8, 5, 1)), flights=[flight], groups=groups, runs=1)
+    assert record(result.setup, result.runs[0]).frames[0].level.tolist() == [0, 2]
+    assert "stairs under 0.54" in side_by_side({"": result})["keys"]["density"][0][0]

@@ -34,18 +34,17 @@ def compare(
         raise InputError("compare runs both models. Leave out --model, or use `ca-evac run`.")
     scenario = load(source, **settings)
 
-    from ca_evac import store
+    from ca_evac.cli.destination import destination
     from ca_evac.cli.status import working
     from ca_evac.output.saving import comparison_file_names, save_comparison
     from ca_evac.output.summary import comparison_summary, to_json
     from ca_evac.output.terminal import comparison_text
-    from ca_evac.studies.compare import compare as both_models
+    from ca_evac.studies.compare import compare as compared
 
-    folder = out or (None if as_json else store.unused_folder(f"{scenario.picture.stem}-compare"))
-    if folder:
-        store.guard(folder, "compare", comparison_file_names(not no_report))
+    names = comparison_file_names(not no_report)
+    folder = destination(out, as_json, scenario.picture.stem, "compare", names)
     with working() as progress:
-        found = both_models(scenario, jobs=jobs, progress=progress, scheduler=scheduler)
+        found = compared(scenario, jobs=jobs, progress=progress, scheduler=scheduler)
         if folder:
             save_comparison(found, folder, report=not no_report)
         text = to_json(comparison_summary(found)) if as_json else comparison_text(found, folder)

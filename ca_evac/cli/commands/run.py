@@ -39,8 +39,7 @@ def run(
 
     scenario = load(source, **settings)
 
-    from ca_evac import store
-    from ca_evac.analysis.queues import find_queues
+    from ca_evac.cli.destination import destination
     from ca_evac.cli.status import working
     from ca_evac.errors import InputError
     from ca_evac.output import limits
@@ -51,12 +50,11 @@ def run(
     from ca_evac.studies.ensemble import run_ensemble
     from ca_evac.studies.preparation import inspect
 
-    folder = out or (None if as_json else store.unused_folder(scenario.picture.stem))
-    report = bool(folder) and not no_report
-    film = require_video(video)
-    if folder:
-        store.guard(folder, "run", file_names(report, trajectories, film))
-    elif trajectories or film:
+    film, files = require_video(video), bool(out or not as_json)
+    report = files and not no_report
+    names = file_names(report, trajectories, film)
+    folder = destination(out, as_json, scenario.picture.stem, "run", names)
+    if not folder and (trajectories or film):
         option = "--trajectories" if trajectories else "--video"
         raise InputError(f"--json writes no files, so {option} needs --out DIR as well.")
     with working() as progress:
@@ -69,11 +67,9 @@ def run(
             save(
                 result, folder, report=report, trajectories=trajectories and not refusal, video=film
             )
-    if as_json:
-        typer.echo(to_json(summary(result)), nl=False)
-    else:
-        queues = find_queues(result.setup, result.runs, result.crowding) if report else []
-        typer.echo(run_text(result, queues, folder), nl=False)
+        queues = result.queues if report else []
+        text = to_json(summary(result)) if as_json else run_text(result, queues, folder)
+    typer.echo(text, nl=False)
     if refusal:
         raise InputError(f"{refusal} The other results were written.")
     if not result.emptied:

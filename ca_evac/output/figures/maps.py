@@ -21,6 +21,7 @@ from ca_evac.plan import Plan
 
 # Each is darker than the one before, so their order survives grey print and colour blindness.
 LEVEL_COLOURS = ("#fdf8dc", "#fbe79c", "#f9c25c", "#f08a3c", "#cf4446", "#781c6d")
+LEVEL_STEPS = (0.5, 1.5, 2.5, 3.5, 4.5)  # between the levels' numbers
 _CHANGES = ("#2166ac", "#67a9cf", "#d1e5f0", "#fafafa", "#fddbc7", "#ef8a62", "#b2182b")
 _CHANGE_STEPS = (-1.5, -0.75, -0.25, 0.25, 0.75, 1.5)  # persons/m2
 _CONGESTED = "#00d5ff"
@@ -35,12 +36,8 @@ def level_of_service_map(
     width_in: float = WIDE_IN,
 ) -> Figure:
     """Fruin's levels and the IMO's congestion, with numbered pins. Untrodden floor stays bare."""
-    labels, density = level_labels(), crowding.peak_density
-    if plan.flights:
-        on_stairs = ranges(FRUIN_STAIR)
-        labels = [f"{a}\nstairs {b}" for a, b in zip(labels, on_stairs, strict=True)]
-    values = np.where(density > 0, levels_of_service(plan, density), np.nan)
-    steps, outlined = np.arange(0.5, 5).tolist(), crowding.significant
+    labels, values = level_labels(plan, "\n"), peak_levels(plan, crowding)
+    steps, outlined = LEVEL_STEPS, crowding.significant
     figure = _classes(plan, values, steps, LEVEL_COLOURS, labels, pins, width_in, outlined)
     if stayed_at is not None and len(stayed_at):
         dots = stayed_at[:: 1 + len(stayed_at) // _MOST_DOTS]
@@ -49,8 +46,16 @@ def level_of_service_map(
     return figure
 
 
-def level_labels() -> list[str]:
-    return [f"{a}: {text}" for a, text in zip("ABCDEF", ranges(FRUIN_WALKWAY), strict=True)]
+def peak_levels(plan: Plan, crowding: Crowding) -> Floats:
+    """Each cell's worst level of service; NaN where nobody came."""
+    density = crowding.peak_density
+    return np.where(density > 0, levels_of_service(plan, density), np.nan)
+
+
+def level_labels(plan: Plan, between: str) -> list[str]:
+    """Each level's densities on walkways and, after `between`, on any stairs."""
+    levels = zip("ABCDEF", ranges(FRUIN_WALKWAY), ranges(FRUIN_STAIR), strict=True)
+    return [f"{a}: {flat}" + f"{between}stairs {up}" * bool(plan.flights) for a, flat, up in levels]
 
 
 def stepped(steps: Sequence[float], colours: Sequence[str]) -> ScalarMappable:

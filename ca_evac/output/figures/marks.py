@@ -53,7 +53,8 @@ def marks_key(plan: Plan) -> list[Artist]:
 def _exits(ax: Axes, plan: Plan, view: View, widths: bool) -> Iterator[_Label]:
     shown = [exit_ for exit_ in plan.exits if view.holds(exit_.centre)]
     colours = [GREY if exit_.closed else GREEN for exit_ in shown]
-    ax.add_collection(LineCollection([e.line for e in shown], colors=colours, lw=3, zorder=3))
+    if shown:
+        ax.add_collection(LineCollection([e.line for e in shown], colors=colours, lw=3, zorder=3))
     for exit_, colour in zip(shown, colours, strict=True):
         more = " shut" if exit_.closed else f": {exit_.width_m:.2f} m" * widths
         yield _Label(plain(exit_.name) + more, exit_.centre, exit_.outward, colour)
@@ -76,9 +77,13 @@ def _stairs(ax: Axes, plan: Plan, view: View) -> Iterator[_Label]:
             yield _Label(plain(stair.name) + " shut" * stair.closed, tuple(step), outward, colour)
 
 
+def flight_middles(plan: Plan) -> list[XY]:
+    return plan.memo(flight_middles, lambda: [f.outline.centroid.coords[0] for f in plan.flights])
+
+
 def _flights(ax: Axes, plan: Plan, view: View) -> None:
-    for flight in plan.flights:
-        if view.holds(middle := flight.outline.centroid.coords[0]) and flight.outline.area:
+    for flight, middle in zip(plan.flights, flight_middles(plan), strict=True):
+        if view.holds(middle) and flight.outline.area:
             corners = shapely.get_coordinates(flight.outline)
             half = 0.3 * np.ptp(corners @ flight.down) * np.array(flight.down)
             ax.plot(*corners.T, c=GREY, lw=0.5)

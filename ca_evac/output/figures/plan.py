@@ -101,18 +101,24 @@ def plan_as_read(plan: Plan, findings: Sequence[Finding], routes: Routes) -> Fig
     key = _key(plan, walk)
     key_rows = math.ceil(len(key) / _KEY_COLUMNS)
     figure, placed = panels(plan, key_in=0.1 + 0.2 * key_rows)
+    gap_sheets, legs = plan.sheets_at(*_gaps(plan)[:, 0].T), _legs(walk) if walk else []
     for ax, sheet in placed:
         view = View.of(ax, bounds(plan, sheet))
         view.show(ax, image_as_read(plan, sheet, view))
-        _pixel_ticks(ax, sheet)
+        if ax.axison:
+            _pixel_ticks(ax, sheet)
         draw_marks(ax, plan, view, as_read=True)
-        gaps = _gaps(plan)[plan.sheets_at(*_gaps(plan)[:, 0].T) == plan.sheets.index(sheet)]
-        ax.add_collection(LineCollection(list(gaps), colors=RED, lw=1))
+        gaps = _gaps(plan)[gap_sheets == plan.sheets.index(sheet)]
+        if len(gaps):
+            ax.add_collection(LineCollection(list(gaps), colors=RED, lw=1), autolim=False)
         for unused in sheet.drawing.unused_colours[:_MOST_COLOURS]:
             at = np.add(unused.at_m, sheet.offset_m)
             ax.plot(*at, "D", mfc=unused.colour, mec=INK, ms=6, zorder=5)
-        if walk:
-            _draw_walk(ax, walk, view)
+        for leg in legs:
+            if view.holds(leg[0]):
+                ax.plot(*leg.T, "--", c=BLUE)
+        if walk and view.holds(start := (walk.x[0], walk.y[0])):
+            ax.plot(*start, "o", c=BLUE, ms=4)
         for number, finding in enumerate(findings[:MOST_LABELS], 1):
             if finding.at:
                 pin(ax, finding.at, str(number), GREY if finding.level == "note" else RED)
@@ -136,15 +142,12 @@ def _gaps(plan: Plan) -> Floats:
     return plan.memo(_gaps, build)
 
 
-def _draw_walk(ax: Axes, walk: Walk, view: View) -> None:
-    """Without the lattice's zigzag."""
+def _legs(walk: Walk) -> list[Floats]:
+    """Its part on each sheet, without the lattice's zigzag."""
     points = np.column_stack([walk.x, walk.y])
     jumps = np.flatnonzero(np.hypot(*np.diff(points, axis=0).T) > _LONGEST_STEP_M) + 1
     legs = [shapely.LineString(leg) for leg in np.split(points, jumps) if len(leg) > 1]
-    for leg in shapely.simplify(legs, 0.8 * CELL_M):
-        if view.holds(leg.coords[0]):
-            ax.plot(*leg.xy, "--", c=BLUE)
-    ax.plot(*points[0], "o", c=BLUE, ms=4)
+    return [shapely.get_coordinates(leg.simplify(0.8 * CELL_M)) for leg in legs]
 
 
 def _cells_under(plan: Plan, view: View) -> Ints:
@@ -165,6 +168,8 @@ def _walled(plan: Plan, view: View, pixels: Rgba) -> Image.Image:
 def _finish(ax: Axes, plan: Plan, sheet: Sheet | None, view: View, floor: Image.Image) -> None:
     view.show(ax, floor)
     draw_marks(ax, plan, view, as_read=False)
+    if not ax.axison:
+        return
     left, bottom, right, top = view.bounds
     x0, y0 = sheet.offset_m if sheet else (0.0, 0.0)
     across = _round_values(left - x0, right - x0, ax.bbox.width)

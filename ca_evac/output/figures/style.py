@@ -33,10 +33,18 @@ def new_figure(width_in: float, height_in: float) -> Figure:
     return Figure((width_in, height_in), DPI, facecolor="white")
 
 
-def add_axes(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
-    """Axes at a place given in inches. A fixed layout is drawn once, an automatic one twice."""
+def bare_axes(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
+    """Without a frame or ticks, which take most of the time that axes cost."""
     across, up = figure.get_size_inches()
     ax = figure.add_axes((left / across, bottom / up, width / across, height / up))
+    ax.set_axis_off()
+    return ax
+
+
+def add_axes(figure: Figure, left: float, bottom: float, width: float, height: float) -> Axes:
+    """Axes at a place given in inches. A fixed layout is drawn once, an automatic one twice."""
+    ax = bare_axes(figure, left, bottom, width, height)
+    ax.set_axis_on()
     ax.tick_params(labelsize=TEXT_PT - 1, colors=GREY, length=2.5)
     ax.spines[:].set_color(GREY)
     ax.spines[:].set_linewidth(0.6)

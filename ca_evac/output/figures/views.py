@@ -12,7 +12,15 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ca_evac.arrays import XY, Floats, Mask
-from ca_evac.output.figures.style import INK, TEXT_PT, WIDE_IN, add_axes, new_figure, plain
+from ca_evac.output.figures.style import (
+    INK,
+    TEXT_PT,
+    WIDE_IN,
+    add_axes,
+    bare_axes,
+    new_figure,
+    plain,
+)
 from ca_evac.plan import Plan, Sheet
 
 Bounds = tuple[float, float, float, float]  # left, bottom, right, top, in metres on the plan
@@ -64,9 +72,9 @@ def panels(
     figure, placed = new_figure(width_in, bottom + key_in), []
     shut = {stair.name for stair in plan.stairs if stair.closed}
     for sheet, (left, top, width, height) in zip(plan.sheets, boxes, strict=True):
-        ax = add_axes(figure, left, key_in + bottom - top - height, width, height)
+        add = bare_axes if sheet.stair else add_axes
+        ax = add(figure, left, key_in + bottom - top - height, width, height)
         if sheet.stair:
-            ax.set_axis_off()
             title = plain(sheet.name, 14) + " shut" * (sheet.name in shut)
             ax.set_title(title, fontsize=TEXT_PT - 1.5, color=INK, y=1, pad=3)
         elif titled:
@@ -131,13 +139,15 @@ class View:
     def sample(self, plan: Plan, raster: NDArray[Any]) -> NDArray[Any]:
         """One of the plan's rasters, at the view's pixels."""
         rows, columns = plan.pixel(*self.centres)
-        return raster[rows][:, columns]
+        return raster[rows, columns[0] : columns[-1] + 1][:, columns - columns[0]]
 
     def lines(self, ink: Mask, pitch: float, origin: XY = (0.0, 0.0)) -> Image.Image:
         """How much of each pixel to cover, so that even a line far thinner than one is seen."""
         box = (np.subtract(self.bounds, origin * 2) / pitch).clip(0, ink.shape[::-1] * 2)
-        image = Image.fromarray(ink.view(np.uint8) * np.uint8(255))
-        cover = image.resize((self.columns, self.rows), Image.Resampling.BOX, tuple(box))
+        (c0, r0), (c1, r1) = np.floor(box[:2]).astype(int), np.ceil(box[2:]).astype(int)
+        image = Image.fromarray(ink[r0:r1, c0:c1].view(np.uint8) * np.uint8(255))
+        within = tuple(box - (c0, r0, c0, r0))
+        cover = image.resize((self.columns, self.rows), Image.Resampling.BOX, within)
         gain = max(1.0, 0.8 * (box[2] - box[0]) / self.columns)
         return cover.point([min(255, round(level * gain)) for level in range(256)])
 

@@ -13,6 +13,7 @@ from PIL import Image
 
 from ca_evac.arrays import XY
 from ca_evac.output.figures.maps import LEVEL_COLOURS, level_labels, ranges
+from ca_evac.output.figures.marks import flight_middles
 from ca_evac.output.figures.plan import floor_image
 from ca_evac.output.figures.views import View, bounds
 from ca_evac.output.replay.recording import FORCE_STEPS_N, Recording
@@ -35,7 +36,7 @@ def encode(plan: Plan, recordings: Mapping[str, Recording]) -> dict[str, Any]:
     return {
         "sheets": [_sheet(plan, sheet, end_s) for sheet in plan.sheets],
         "keys": {
-            "density": list(level_key().items()),
+            "density": list(level_key(plan).items()),
             "force": list(zip(ranges(FORCE_STEPS_N, "N"), _FORCE_COLOURS, strict=True)),
         },
         "hazardColour": HAZARD_COLOUR,
@@ -45,8 +46,8 @@ def encode(plan: Plan, recordings: Mapping[str, Recording]) -> dict[str, Any]:
     }
 
 
-def level_key() -> dict[str, str]:
-    return dict(zip(level_labels(), LEVEL_COLOURS, strict=True))
+def level_key(plan: Plan, between: str = ", ") -> dict[str, str]:
+    return dict(zip(level_labels(plan, between), LEVEL_COLOURS, strict=True))
 
 
 def stair_ends(plan: Plan) -> list[tuple[str, XY]]:
@@ -83,7 +84,7 @@ def rings(outline: shapely.Geometry) -> list[list[list[float]]]:
 
 def _sheet(plan: Plan, sheet: Sheet, end_s: float) -> dict[str, Any]:
     def is_here(point: XY) -> bool:
-        return plan.sheet_at(point) is sheet
+        return plan.memo((_sheet, *point), lambda: plan.sheet_at(point)) is sheet
 
     return {
         "name": "Stair " * sheet.stair + sheet.name,
@@ -105,8 +106,8 @@ def _sheet(plan: Plan, sheet: Sheet, end_s: float) -> dict[str, Any]:
         ],
         "flights": [
             rings(flight.outline)
-            for flight in plan.flights
-            if is_here(flight.outline.centroid.coords[0])
+            for flight, middle in zip(plan.flights, flight_middles(plan), strict=True)
+            if is_here(middle)
         ],
     }
 

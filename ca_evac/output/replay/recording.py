@@ -6,7 +6,7 @@ from threading import Event
 
 import numpy as np
 
-from ca_evac.analysis.crowding import FRUIN_WALKWAY
+from ca_evac.analysis.crowding import levels_at
 from ca_evac.arrays import Floats, Ints
 from ca_evac.engines import FRAME_S, People, Run, Setup, simulate
 from ca_evac.engines.driver import JAM_S
@@ -91,7 +91,7 @@ class _Camera:
         if len(self.frames) % math.ceil(_RECOLOUR_S / self.step_s) == 0:
             inside = np.count_nonzero(self.exit_s > time)
             density = local_density(self.plan, x[:inside], y[:inside])
-            self.level[:inside] = np.searchsorted(FRUIN_WALKWAY, density, "right")
+            self.level[:inside] = levels_at(self.plan, x[:inside], y[:inside], density)
         sheet = self.plan.sheets_at(x, y)
         force = np.zeros(len(who), np.uint8)
         if self.forces:

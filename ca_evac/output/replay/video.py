@@ -60,10 +60,11 @@ def _write_mp4(path: Path, first: Image.Image, rest: Iterator[Image.Image]) -> N
 
 def _pictures(plan: Plan, recording: Recording) -> Iterator[Image.Image]:
     """The plan is drawn once, and only the people and the clock anew."""
-    figure, placed = panels(plan, key_in=0.6)
+    second_line_in = 0.15 * bool(plan.flights)  # of the key
+    figure, placed = panels(plan, key_in=0.6 + second_line_in)
     key = (
         {"Waiting": WAITING_COLOUR}
-        | level_key()
+        | level_key(plan, "\n")
         | ({"Hazard": HAZARD_COLOUR} if plan.hazards else {})
     )
     key_below(
@@ -81,7 +82,13 @@ def _pictures(plan: Plan, recording: Recording) -> Iterator[Image.Image]:
         crowd.set_animated(True)
         crowds.append(ax.add_collection(crowd, autolim=False))
     clock = figure.text(
-        0.5, 0.36 / figure.get_figheight(), "", size=TEXT_PT + 2, c=INK, ha="center", animated=True
+        0.5,
+        (0.36 + second_line_in) / figure.get_figheight(),
+        "",
+        size=TEXT_PT + 2,
+        c=INK,
+        ha="center",
+        animated=True,
     )
     canvas = FigureCanvasAgg(figure)
     canvas.draw()

@@ -92,6 +92,8 @@ def _obstacle(study: ObstacleStudy) -> Account:
         answer = [f"No obstacle {where} gives a detectable gain."]
     else:
         answer = [f"No obstacle {where} could be compared with none."]
+    if locked := [condition_name(panel.condition) for panel in study.panels if not panel.emptied]:
+        answer.append(f"Some runs did not empty, and have no time, under: {'; '.join(locked)}.")
     header = ("Condition", "No obstacle", "Range", "Worse", "No time", "The best, on fresh seeds")
     tables = [Table("Conditions", header, [*map(_panel_row, study.panels)], (0, 5), 24)]
     differing = [

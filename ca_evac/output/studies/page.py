@@ -34,7 +34,7 @@ def write_study_report(folder: Path, study: Study) -> None:
         "title": " against ".join(dict.fromkeys(scenario.title for scenario in scenarios)),
         "heading": _KINDS[study.kind],
         "account": told,
-        "emptied": study.emptied,
+        "emptied": study.emptied_as_asked,
         "captions": {name: caption for name, _, caption in shown},
         "notes": [*told.notes, *closing_notes(study)],
         "findings": study.record.findings,
