@@ -33,11 +33,16 @@ _FLAGS = {
 _IMPORT = re.compile(r"^from (ca_evac[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, allocates: bool = True) -> Function:
     """Compile a function that Python calls, on first use, and keep the result on disk."""
-    compiled = numba.njit(**_FLAGS)(function)
+    compiled = numba.njit(**_FLAGS, _nrt=allocates)(function)
     compiled._cache = _MachineCode(function)
     return cast(Function, compiled)
+
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that cannot allocate and counts no references, so that a call costs less."""
+    return kernel(function, allocates=False)
 
 
 def rule(function: Function) -> Function:

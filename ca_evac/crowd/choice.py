@@ -35,6 +35,7 @@ class Chooser:
             options[first + cohort.aims] = cohort.quickest
         self.last_resort = np.array([first + cohort.last_resort for first, cohort in kinds], "i2")
         self.changes = np.zeros(len(self.aim), np.int8)
+        self.leader: Ints | None = None  # of each person's small group, or -1
 
     def next_time(self, time: float) -> float:
         """When routes may change next."""
@@ -62,6 +63,9 @@ class Chooser:
             _quickest(ways, distance, route_of, self.options, who, *people)
             if not time:
                 self.changes[:] = 0
+        if self.leader is not None:
+            led = np.flatnonzero(self.leader >= 0)
+            self.aim[led] = self.aim[self.leader[led]]
         lost = inside & (cell >= 0) & (distance[route_of[self.aim], cell] == np.inf)
         self.aim[lost] = self.last_resort[cohort[lost]]
         return route_of[self.aim]

@@ -35,10 +35,13 @@ class Crowd:
     start_time: Floats
     aim: Ints  # index into `Population.aims`
 
+    def stream(self, name: str) -> Ints:
+        """The state of a further random stream of this run."""
+        return self.chance ^ np.uint64(zlib.crc32(name.encode()) << 32)
+
     def temperament(self, trait: str) -> Floats:
         """For each person, a number in (0, 1) that is their own for this trait."""
-        state = self.chance[0] ^ np.uint64(zlib.crc32(trait.encode()) << 32)
-        return draws(state, np.arange(len(self.x)))
+        return draws(self.stream(trait)[0], np.arange(len(self.x)))
 
 
 def draw_crowd(scenario: Scenario, plan: Plan, population: Population, run: int) -> Crowd:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from ca_evac.arrays import Floats, Ints, Mask
-from ca_evac.jit import kernel
+from ca_evac.jit import lean_kernel
 from ca_evac.plan import Plan
 from ca_evac.routing.danger import arrivals
 
@@ -32,7 +32,7 @@ class Peril:
         return caught, max(self.spreads_from, time + (0.01 if near else _GLANCE_S))
 
 
-@kernel
+@lean_kernel
 def _catch(
     arrival: Floats,
     nearby: Floats,

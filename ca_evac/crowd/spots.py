@@ -9,8 +9,10 @@ from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.chance import keyed
 from ca_evac.jit import kernel
 from ca_evac.plan import Ground, Plan
+from ca_evac.plan.hazards import paint
 from ca_evac.plan.lattice import cells_at, lattice, placements
 from ca_evac.plan.slopes import pixels_in
+from ca_evac.routing.danger import TOUCH_M
 
 
 class Spots(NamedTuple):
@@ -69,7 +71,10 @@ def spots(plan: Plan, placement: int, area: str | None = None) -> Spots:
 
 def _spots(plan: Plan, area: str | None) -> list[Spots]:
     floor = floor_of(plan, area) & plan.walkable
-    found = []
+    spared = floor.copy() if plan.hazards else floor
+    for hazard in plan.hazards:  # nobody starts in one, unless there is nowhere else
+        paint(spared, plan.pitch, hazard.outline(0, TOUCH_M + 2 * plan.pitch), False)
+    floor, found = spared if spared.any() else floor, []
     for placement in range(placements(plan)):
         cells = lattice(plan, placement)
         chosen = np.flatnonzero(floor[cells.row, cells.column])

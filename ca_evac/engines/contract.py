@@ -1,13 +1,20 @@
 """What the driver asks of an engine."""
 
+import math
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints
 from ca_evac.crowd import Crowd
+from ca_evac.crowd.behaviour.scene import URGES
 
 FRAME_S = 0.1  # engines are advanced by whole frames
+
+
+def frame_at(time: float) -> int:
+    """The first frame that does not begin before a time."""
+    return math.ceil(min(time, 1e9) / FRAME_S - 1e-6)
 
 
 class People(NamedTuple):
@@ -26,6 +33,15 @@ class People(NamedTuple):
     y: Floats
     to_go: Floats  # metres along the route; infinite for someone with no way out
     contact_force: Floats = np.zeros(0, np.float32)  # newtons; empty unless a recorder asks for it
+    # For behaviours, which also change `speed`.
+    urge: Floats = np.zeros((0, URGES), np.float32)  # empty without them
+    haste: float = 0.0  # the highest speed that they may ask for
+
+    @property
+    def fastest(self) -> float:
+        """The highest speed of the whole run, on the level or on stairs."""
+        own = float(np.max(self.speed[:, None] * self.gait))
+        return max(own, self.haste * float(self.gait.max()))
 
     @classmethod
     def of(cls, crowd: Crowd, route: Ints, forces: bool = False) -> "People":

@@ -11,13 +11,11 @@ import numpy as np
 
 from ca_evac.arrays import Floats, Ints
 from ca_evac.crowd import Population, draw_crowd
-from ca_evac.crowd.choice import Chooser
-from ca_evac.crowd.peril import Peril
-from ca_evac.engines.contract import FRAME_S, Engine, People
+from ca_evac.engines.contract import FRAME_S, Engine, People, frame_at
 from ca_evac.engines.gauges import Gauges, Readings, wanted
+from ca_evac.engines.guide import Guide
 from ca_evac.plan import Plan
 from ca_evac.routing import Routes
-from ca_evac.routing.routes import NOWHERE
 from ca_evac.scenario import Scenario
 
 Ending = Literal["empty", "trapped", "jammed", "out of time"]
@@ -56,6 +54,7 @@ class Run:
     stayed_at: Floats  # x and y of each person who stayed inside
     cohort: Ints  # index into `Population.cohorts`
     readings: Readings | None  # for a plan with several floors, named areas, flights or lines
+    leader: Ints | None = None  # of each person's small group, or -1
 
 
 class Recorder(Protocol):
@@ -75,47 +74,29 @@ def simulate(
     """Run `number` of a scenario. Recorders do not change it. Raises CancelledError on `cancel`."""
     scenario, plan = setup.scenario, setup.plan
     crowd = draw_crowd(scenario, plan, setup.population, number)
-    chooser = Chooser(plan, setup.routes, setup.population, crowd)
-    everybody = np.ones(len(crowd.x), bool)
-    route = chooser.choose(0, crowd.x, crowd.y, crowd.speed.astype("f"), everybody)
-    people = People.of(crowd, route, any(getattr(each, "forces", False) for each in recorders))
-    peril, glance = None, _frame_at(math.inf)
-    if plan.hazards:
-        peril, glance = Peril(plan, scenario.time_limit, len(route), people.speed.max()), 0
-    simulation = setup.engine.start(crowd, people)
+    forces = any(getattr(each, "forces", False) for each in recorders)
+    guide = Guide(scenario, plan, setup.routes, setup.population, setup.engine, crowd, forces)
+    people, simulation = guide.people, guide.simulation
     watch = _Watch(people, scenario.time_limit)
-    gauges = Gauges(plan, setup.people, people.speed.max()) if wanted(plan) else None
+    gauges = Gauges(plan, setup.people, guide.top_speed) if wanted(plan) else None
     recorders = [*recorders, gauges] if gauges else recorders
     look = int(min(max(_PERSON_FRAMES[scenario.model] / setup.people, 1), 600))
     periods = [look, *(recorder.period for recorder in recorders)]
-    frame, rethink = 0, _frame_at(chooser.next_time(0))
-    simulation.observe()
+    frame = 0
     while True:
         time = round(frame * FRAME_S, 6)
-        if peril and frame >= min(glance, rethink):
-            caught, again = peril.look(time, people.x, people.y, people.exit)
-            glance, rethink = _frame_at(again), frame if caught else rethink
-        if frame >= rethink:
-            route = chooser.choose(time, people.x, people.y, people.speed, people.exit < 0)
-            if peril:
-                route[peril.caught] = setup.routes.each.index(NOWHERE)
-            changed = np.flatnonzero((route != people.route) & (people.exit < 0))
-            rethink = _frame_at(chooser.next_time(time))
-            if len(changed):
-                people.route[changed] = route[changed]
-                simulation.heed(changed)
-                simulation.observe()
-                watch.start_afresh()
+        if guide.act(frame, time):
+            watch.start_afresh()
         for recorder in recorders:
             if frame % recorder.period == 0:
                 recorder.sample(time, people)
         if cancel and cancel.is_set():
             raise CancelledError
         due = frame % look == 0 or frame == watch.last_frame or watch.is_empty(time)
-        if due and (ending := watch.ending(time)):
+        if due and (ending := watch.ending(time, guide.expects_progress_by(time))):
             break
         stops = (frame + period - frame % period for period in periods)
-        frame = min(*stops, rethink, glance, watch.last_frame)
+        frame = min(*stops, guide.next_frame, watch.last_frame)
         simulation.advance(frame)
         simulation.observe()
     if gauges and frame % gauges.period:
@@ -128,25 +109,22 @@ def simulate(
         ending=ending,
         start_x=crowd.x,
         start_y=crowd.y,
-        speed=people.speed,
+        speed=crowd.speed.astype(np.float32),
         start_time=people.start_time,
         exit=people.exit,
         exit_time=people.exit_time,
         stayed_at=np.column_stack([people.x[inside], people.y[inside]]),
         cohort=crowd.cohort,
         readings=gauges.result(people) if gauges else None,
+        leader=guide.chooser.leader,
     )
-
-
-def _frame_at(time: float) -> int:
-    return math.ceil(min(time, 1e9) / FRAME_S - 1e-6)
 
 
 class _Watch:
     """Tells when a run is over, and why."""
 
     def __init__(self, people: People, time_limit: float) -> None:
-        self.people, self.time_limit, self.last_frame = people, time_limit, _frame_at(time_limit)
+        self.people, self.time_limit, self.last_frame = people, time_limit, frame_at(time_limit)
         self.least_to_go, self.fewest = math.inf, len(people.x)
         self.hopeful_at = float(people.start_time.max())
 
@@ -157,7 +135,7 @@ class _Watch:
     def is_empty(self, time: float) -> bool:
         return bool(self.people.exit_time.max() <= min(time, self.time_limit))
 
-    def ending(self, time: float) -> Ending | None:
+    def ending(self, time: float, excused_until: float) -> Ending | None:
         to_go = self.people.to_go[~(self.people.exit_time <= min(time, self.time_limit))]
         walking = to_go[np.isfinite(to_go)]
         if not len(walking):
@@ -168,4 +146,4 @@ class _Watch:
         if len(to_go) < self.fewest or total < self.least_to_go - 0.5:
             self.least_to_go, self.fewest = total, len(to_go)
             self.hopeful_at = max(self.hopeful_at, time)
-        return "jammed" if time > self.hopeful_at + JAM_S else None
+        return "jammed" if time > max(self.hopeful_at, excused_until) + JAM_S else None

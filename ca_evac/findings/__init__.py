@@ -1,7 +1,7 @@
 """Everything wrong or doubtful about a scenario, found before it runs."""
 
 from ca_evac.crowd import Population
-from ca_evac.findings import exits, floor, occupants, people, picture, stairs
+from ca_evac.findings import behaviour, exits, floor, occupants, people, picture, stairs
 from ca_evac.findings.finding import Finding, RefusedError
 from ca_evac.plan import Plan
 from ca_evac.routing import Routes
@@ -22,6 +22,8 @@ _EXAMINERS = (
     occupants.about_names,
     picture.about_colours,
     people.about_settings,
+    behaviour.about_behaviour,
+    behaviour.about_hazards,
 )
 
 

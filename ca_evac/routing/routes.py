@@ -51,7 +51,7 @@ def solve(plan: Plan, routes: Iterable[Route]) -> Routes:
 
     def build() -> Routes:
         distance = np.empty((len(each), *plan.ground.shape), np.float32)
-        painted, portals = np.flatnonzero(plan.exit_at >= 0), _portal_pixels(plan)
+        painted, portals = np.flatnonzero(plan.exit_at >= 0), portal_pixels(plan)
         for route, field in zip(each, distance, strict=True):
             goals = painted[np.isin(plan.exit_at.flat[painted], list(route.exits))]
             usable: Mask | Ints = _usable(plan, route)
@@ -74,7 +74,7 @@ def _usable(plan: Plan, route: Route) -> Mask:
     return usable
 
 
-def _portal_pixels(plan: Plan) -> Ints:
+def portal_pixels(plan: Plan) -> Ints:
     """Pairs of pixels that are one step apart through a portal, both ways, sorted."""
     pairs = [np.empty((0, 2), np.int64)]
     across = [

@@ -17,7 +17,7 @@ from ca_evac.plan import Plan
 from ca_evac.scenario import Scenario, Source, load
 from ca_evac.studies.ensemble import Result, run_ensemble
 from ca_evac.studies.executor import Progress
-from ca_evac.studies.preparation import Inspection, inspect
+from ca_evac.studies.preparation import Inspection, inspect, set_up
 
 Verdict = Literal["agree", "differ", "undecided", "not emptied"]
 
@@ -131,6 +131,8 @@ def both_models(
     scenario: Scenario, ensemble: Callable[[Inspection], Result], plan: Plan | None = None
 ) -> Comparison:
     """The social force model goes first, and decides the number of runs."""
+    if scenario.behaviour.forces_only:  # refused at once, and not after the first model's runs
+        set_up(inspect(scenario.replace(model="ca"), plan))
     sfm = ensemble(inspect(scenario.replace(model="sfm", attraction="walking"), plan))
     automaton = scenario.replace(model="ca", runs=len(sfm.runs), converge=False)
     return Comparison(ensemble(inspect(automaton, sfm.plan)), sfm)

@@ -8,6 +8,7 @@ import numpy as np
 from ca_evac.arrays import Ints
 from ca_evac.crowd import Crowd
 from ca_evac.engines.ca import step
+from ca_evac.engines.ca.automaton import Automaton
 from ca_evac.engines.ca.grid import Grid, build_grid
 from ca_evac.engines.ca.parameters import CALIBRATIONS, Parameters
 from ca_evac.engines.ca.state import Cells, Moves, Timetable, Walkers
@@ -15,14 +16,14 @@ from ca_evac.engines.contract import FRAME_S, People
 from ca_evac.plan import Plan
 from ca_evac.plan.lattice import CELL_M
 from ca_evac.routing import Routes
-from ca_evac.scenario import Scenario
+from ca_evac.scenario import Behaviour, Scenario
 
 
 def prepare(scenario: Scenario, plan: Plan, routes: Routes) -> "Automata":
     parameters = CALIBRATIONS[scenario.calibration]
     if scenario.hardness is not None:
         parameters = parameters._replace(hardness=float(scenario.hardness))
-    return Automata(plan, routes, parameters, scenario.attraction == "literal")
+    return Automata(plan, routes, parameters, scenario.attraction == "literal", scenario.behaviour)
 
 
 @dataclass(eq=False)
@@ -31,6 +32,7 @@ class Automata:
     routes: Routes
     parameters: Parameters
     literal: bool = False
+    behaviour: Behaviour = field(default_factory=Behaviour)
     _grids: dict[int, Grid] = field(default_factory=dict, init=False)
 
     def start(self, crowd: Crowd, people: People) -> "Running":
@@ -39,8 +41,9 @@ class Automata:
                 self.plan, self.routes, crowd.placement, self.parameters, self.literal
             )
         grid, count = self._grids[crowd.placement], len(crowd.cell)
-        tick_s = self.parameters.tick * CELL_M / float(np.max(people.speed[:, None] * people.gait))
-        automaton = step.Automaton(
+        tick_s = self.parameters.tick * CELL_M / people.fastest
+        traced = self.behaviour.herding * (len(grid.x) + 1)
+        automaton = Automaton(
             grid=grid,
             parameters=self.parameters,
             people=people,
@@ -48,10 +51,18 @@ class Automata:
             walkers=Walkers.on(crowd.cell, people.start_time),
             timetable=Timetable.empty(count, tick_s),
             moves=Moves(*np.empty((3, count), np.int32)),
-            gate_clock=np.zeros(len(grid.gate_lanes)),
+            gate_clock=np.zeros(grid.gate_lanes.shape[1]),
             exit_clock=np.zeros(len(grid.exit_headway)),
             chance=crowd.chance.copy(),
-            mixed=bool(len(self.routes.each) > 1 or np.ptp(people.start_time) > 0),
+            mixed=bool(
+                len(self.routes.each) > 1
+                or np.ptp(people.start_time) > 0
+                or self.behaviour.visibility
+                or self.behaviour.small_groups
+            ),
+            weights=np.zeros(8, np.float32),
+            trail=np.zeros(traced, np.float32),
+            spread=np.zeros(traced, np.float32),
         )
         step.place(automaton)
         return Running(automaton)
@@ -59,8 +70,9 @@ class Automata:
 
 @dataclass(eq=False)
 class Running:
-    automaton: step.Automaton
+    automaton: Automaton
     frame: int = 0
+    observed_s: float = 0.0
 
     def advance(self, frame: int) -> None:
         step.advance(self.automaton, math.ceil(frame * FRAME_S / self.automaton.timetable.tick_s))
@@ -71,4 +83,5 @@ class Running:
 
     def observe(self) -> None:
         a = self.automaton
-        step.observe(a.grid, a.walkers, a.people, self.frame * FRAME_S)
+        step.observe(a.grid, a.walkers, a.people, self.observed_s, self.frame * FRAME_S)
+        self.observed_s = self.frame * FRAME_S

@@ -13,10 +13,10 @@ from ca_evac.jit import kernel
 from ca_evac.plan import Plan
 from ca_evac.plan.crossings import Crossings, crossings, near_flights, near_throats
 from ca_evac.plan.lattice import CELL_M, Lattice, lattice, smoothed
-from ca_evac.plan.slopes import gate_widths
 from ca_evac.routing import Routes
 from ca_evac.routing.descent import Descent, descent, link_length
 from ca_evac.routing.gradients import Gradients, gradients
+from ca_evac.routing.narrowing import open_widths
 
 WEIGHT, STRIDE = range(2)
 _STEEPEST_CLIMB = 0.25  # steps further uphill are too unlikely to consider
@@ -36,7 +36,7 @@ class Grid(NamedTuple):
     threshold: Floats  # for a cell that touches an exit: x and y where one leaves
     crossings: Crossings  # the plan's gates; each exit has a further one
     first_exit_gate: int
-    gate_lanes: Floats  # infinite where the calibration has no gates
+    gate_lanes: Floats  # by route; infinite where the calibration has no gates
     exit_headway: Floats  # from its flow limit
     gradients: Gradients
 
@@ -45,14 +45,14 @@ def build_grid(
     plan: Plan, routes: Routes, placement: int, parameters: Parameters, literal: bool
 ) -> Grid:
     cells, down = lattice(plan, placement), descent(plan, routes, placement)
-    widths = gate_widths(plan)
+    widths = open_widths(plan, routes)
     crossed = crossings(plan, placement)
     steps = np.zeros((len(routes.each), len(cells.x), 2, 8), np.float32)
     if parameters.lane:
         lanes = np.maximum(widths - parameters.edge, widths.clip(max=parameters.lane))
         lanes /= parameters.lane
     else:
-        lanes = np.full(len(widths), np.inf)
+        lanes = np.full(widths.shape, np.inf)
         crossed = crossed._replace(first=np.full_like(crossed.first, -1))
     wary = np.array([bool(route.threat) for route in routes.each])
     _weigh(cells, down, crossed, parameters.attraction, wary, steps)

@@ -1,88 +1,38 @@
 """One tick of the automaton: all who are due choose a cell at once, then conflicts are settled."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from ca_evac.arrays import Floats, Ints
+from ca_evac.arrays import Ints
 from ca_evac.chance import uniform
+from ca_evac.engines.ca.automaton import (
+    LEAVE,
+    STAY,
+    SWAP,
+    Automaton,
+    pause,
+    set_speed,
+    sway_of,
+    wake,
+)
+from ca_evac.engines.ca.gates import charge_gates, gates_open_at, pressed
 from ca_evac.engines.ca.grid import STRIDE, WEIGHT, Grid
-from ca_evac.engines.ca.parameters import Parameters
+from ca_evac.engines.ca.intent import intend, someone_to_pass
 from ca_evac.engines.ca.rules import MOST_LIKELY_STAY, friction, repulsion
 from ca_evac.engines.ca.state import (
     EMPTY,
     NOBODY,
     STILL,
     WALL,
-    Cells,
-    Moves,
-    Timetable,
     Walkers,
     book,
     take_due,
 )
+from ca_evac.engines.ca.sway import FADE_S, fade_trails, true_stride
 from ca_evac.engines.contract import People
-from ca_evac.jit import kernel, rule
+from ca_evac.jit import lean_kernel, rule
 from ca_evac.plan.lattice import CELL_M, PORTAL_M, link_to
-
-STAY, LEAVE, SWAP = -1, 8, 16  # beside the links 0 to 7; a swap is SWAP + its link
-_LOOK_AGAIN_S = 2.0  # for someone to change places with
-_DOWNHILL = 20.0  # the weight of a step that is clearly worth taking
-
-
-class Automaton(NamedTuple):
-    grid: Grid
-    parameters: Parameters
-    people: People
-    cells: Cells
-    walkers: Walkers
-    timetable: Timetable
-    moves: Moves
-    gate_clock: Floats  # when each gate next lets someone through
-    exit_clock: Floats  # when each exit's flow limit does
-    chance: Ints
-    mixed: bool  # some wait while others walk, or routes differ
-
-
-@rule
-def _set_speed(a: Automaton, i: int) -> None:
-    gait = a.grid.gradients.gait[a.people.route[i], a.walkers.cell[i]]
-    a.walkers.speed[i] = a.people.speed[i] * a.people.gait[i, gait] if gait else a.people.speed[i]
-
-
-@rule
-def _pause(a: Automaton, i: int, until: float) -> None:
-    a.cells.shows[a.walkers.cell[i]] = STILL
-    a.walkers.clock[i] = max(a.walkers.clock[i], until)
-    book(a.timetable, i, until)
-
-
-@rule
-def _wake(a: Automaton, cell: int, time: float) -> None:
-    if a.cells.asleep[cell]:
-        a.cells.asleep[cell] = False
-        _pause(a, a.cells.occupant[cell], time)
-
-
-@rule
-def choose_link(a: Automaton, i: int, horizon: float) -> tuple[int, float, float]:
-    """A link by attraction, or STAY; the sum of the open links' weights; when the next opens."""
-    cell = a.walkers.cell[i]
-    weights, links = a.grid.steps[a.people.route[i], cell, WEIGHT], a.grid.links[cell]
-    total, soonest, is_open = np.float32(0), math.inf, 0
-    for k in range(8):
-        opens = a.cells.open_at[links[k]] if weights[k] > 0 else math.inf
-        is_open |= int(opens < horizon) << k
-        total += weights[k] * np.float32(opens < horizon)
-        soonest = min(soonest, opens if opens >= horizon else math.inf)
-    if total == 0:
-        return STAY, 0.0, soonest
-    left, link = np.float32(uniform(a.chance)) * (total + np.float32(1)), 0
-    for k in range(8):
-        left -= weights[k] * np.float32(is_open >> k & 1)
-        link += left >= 0
-    return (link if link < 8 else STAY), float(total), soonest
 
 
 @rule
@@ -103,71 +53,6 @@ def chance_of_going(a: Automaton, i: int, link: int) -> float:
 
 
 @rule
-def _someone_to_pass(a: Automaton, i: int, now: float) -> int:
-    """The best downhill link held by someone who is not leaving, or has little to lose by it."""
-    cell, mine, best, best_weight = a.walkers.cell[i], a.people.route[i], STAY, 1.0
-    for k in range(8):
-        other, weight = a.grid.links[cell, k], a.grid.steps[mine, cell, WEIGHT, k]
-        if weight > best_weight and a.cells.shows[other] == STILL:
-            j = a.cells.occupant[other]
-            theirs = a.grid.distance[a.people.route[j]]
-            gain = a.grid.distance[mine, cell] - a.grid.distance[mine, other]
-            if theirs[other] == np.inf or (
-                theirs[cell] < np.inf
-                and (
-                    a.people.start_time[j] > now
-                    or (
-                        theirs[cell] - theirs[other] < gain / 3
-                        and a.grid.leave[a.people.route[j], other] < 0
-                    )
-                )
-            ):
-                best, best_weight = k, weight
-    return best
-
-
-@rule
-def _gates_open_at(a: Automaton, cell: int, route: int, link: int) -> float:
-    if link == LEAVE:
-        exit_ = a.grid.leave[route, cell]
-        return max(a.gate_clock[a.grid.first_exit_gate + exit_], a.exit_clock[exit_])
-    time, chain = 0.0, a.grid.crossings.first[cell, link & 7]
-    while chain >= 0:
-        time = max(time, a.gate_clock[a.grid.crossings.gate[chain]])
-        chain = a.grid.crossings.following[chain]
-    return time
-
-
-@rule
-def _intend(a: Automaton, i: int, horizon: float) -> int:
-    """The move that a person will try in this tick. Whoever stays is booked again, or sleeps."""
-    cell, route, clock = a.walkers.cell[i], a.people.route[i], a.walkers.clock[i]
-    if clock >= horizon:  # due beyond the timetable's reach, or held up since
-        book(a.timetable, i, clock)
-        return STAY
-    step_s = CELL_M / a.walkers.speed[i]
-    link = LEAVE
-    if a.grid.leave[route, cell] < 0:
-        link, total, soonest = choose_link(a, i, horizon)
-        if a.mixed and total < _DOWNHILL:
-            swap = _someone_to_pass(a, i, clock)
-            link = link if swap == STAY else SWAP + swap
-            if a.grid.distance[route, cell] < np.inf:
-                soonest = min(soonest, clock + _LOOK_AGAIN_S)
-        if link == STAY:
-            if total == 0 and soonest == math.inf:
-                a.cells.shows[cell], a.cells.asleep[cell] = STILL, True
-            else:
-                _pause(a, i, min(soonest, clock + step_s) if total else soonest)
-            return STAY
-    gate = _gates_open_at(a, cell, route, link)
-    if gate >= horizon:
-        _pause(a, i, gate)
-        return STAY
-    return link
-
-
-@rule
 def _claim(a: Automaton, i: int, target: int) -> None:
     """Of m claimants, each becomes the favourite with chance 1 / m."""
     a.cells.claims[target] += 1
@@ -182,52 +67,18 @@ def _stalemate(a: Automaton, i: int) -> float:
 
 
 @rule
-def _pressed(a: Automaton, i: int, time: float) -> bool:
-    """Whether someone beside or behind a person wants the same gate."""
-    cell = a.walkers.cell[i]
-    distance = a.grid.distance[a.people.route[i]]
-    for other in a.grid.links[cell]:
-        j = a.cells.occupant[other]
-        if (
-            j != NOBODY
-            and distance[other] > distance[cell] - 0.15
-            and a.people.start_time[j] <= time
-        ):
-            return True
-    return False
-
-
-@rule
-def _charge(a: Automaton, gate: int, time: float, lane_s: float) -> None:
-    idle_since = max(a.gate_clock[gate], time - a.parameters.credit)
-    a.gate_clock[gate] = idle_since + lane_s / a.grid.gate_lanes[gate]
-
-
-@rule
-def _charge_gates(a: Automaton, i: int, link: int, time: float, passages: float) -> None:
-    """A gate is taken for one headway, shared among its lanes."""
-    cell = a.walkers.cell[i]
-    lane_s = passages * (a.parameters.time_gap + CELL_M / a.walkers.speed[i])
-    if link == LEAVE:
-        _charge(a, a.grid.first_exit_gate + a.grid.leave[a.people.route[i], cell], time, lane_s)
-        return
-    chain = a.grid.crossings.first[cell, link & 7]
-    while chain >= 0:
-        _charge(a, a.grid.crossings.gate[chain], time, lane_s)
-        chain = a.grid.crossings.following[chain]
-
-
-@rule
 def _vacate(a: Automaton, i: int, time: float) -> None:
     cell = a.walkers.cell[i]
     opens = time + CELL_M / a.walkers.speed[i] + a.grid.gap[cell]
     a.cells.occupant[cell], a.cells.shows[cell], a.cells.open_at[cell] = NOBODY, EMPTY, opens
+    if len(a.trail):
+        a.trail[cell] += 1
     for k in range(8):
         other = a.grid.links[cell, k]
         if a.cells.asleep[other]:
-            route = a.people.route[a.cells.occupant[other]]
-            if a.grid.steps[route, other, WEIGHT, link_to(a.grid.links, other, cell, k + 4)] > 0:
-                _wake(a, other, opens)
+            j, back = a.cells.occupant[other], link_to(a.grid.links, other, cell, k + 4)
+            if a.grid.steps[a.people.route[j], other, WEIGHT, back] > 0 or sway_of(a, j):
+                wake(a, other, opens)
 
 
 @rule
@@ -235,12 +86,14 @@ def _enter(a: Automaton, i: int, link: int, time: float, extra_s: float) -> None
     cell = a.walkers.cell[i]
     target = a.grid.links[cell, link]
     stride = a.grid.steps[a.people.route[i], cell, STRIDE, link]
+    if sway_of(a, i):
+        stride = true_stride(a, cell, target)
     a.cells.occupant[target], a.cells.shows[target], a.cells.open_at[target] = i, link, math.inf
     a.walkers.cell[i], a.walkers.came_from[i], a.walkers.stepped_at[i] = target, cell, time
     a.walkers.arrives_at[i] = (
         time + extra_s + stride / (a.walkers.speed[i] * a.grid.gradients.run[cell])
     )
-    _set_speed(a, i)
+    set_speed(a, i)
     a.walkers.clock[i] = max(a.walkers.clock[i], a.walkers.arrives_at[i])
 
 
@@ -262,7 +115,7 @@ def _swap(a: Automaton, i: int, link: int, time: float) -> None:
     cell = a.walkers.cell[i]
     target = a.grid.links[cell, link]
     j = a.cells.occupant[target]
-    _wake(a, target, time)
+    wake(a, target, time)
     _enter(a, j, link_to(a.grid.links, target, cell, link + 4), time, a.parameters.squeeze)
     _enter(a, i, link, time, a.parameters.squeeze)
     a.cells.shows[cell] = STILL if a.people.start_time[j] > time else a.cells.shows[cell]
@@ -288,24 +141,24 @@ def _settle(a: Automaton, i: int, source: int, link: int, horizon: float) -> Non
             wins = uniform(a.chance) < max(chance_of_going(a, i, link), least)
         time = max(time, a.cells.open_at[target]) if wins else time
     else:
-        wins = _someone_to_pass(a, i, time) == link & 7
+        wins = someone_to_pass(a, i, time) == link & 7
     if not wins:
-        _pause(a, i, time + CELL_M / speed)
+        pause(a, i, time + CELL_M / speed)
         return
     if gated:
-        time = max(time, _gates_open_at(a, source, a.people.route[i], link))
+        time = max(time, gates_open_at(a, source, a.people.route[i], link))
         if time >= horizon:
-            _pause(a, i, time)
+            pause(a, i, time)
             return
-        contested = contested or (a.parameters.lane > 0 and _pressed(a, i, time))
+        contested = contested or (a.parameters.lane > 0 and pressed(a, i, time))
     if contested and uniform(a.chance) < _stalemate(a, i):
         if gated:
-            _charge_gates(a, i, link, time, a.parameters.conflict_cost)
-        _pause(a, i, time if gated else time + CELL_M / speed)
+            charge_gates(a, i, link, time, a.parameters.conflict_cost)
+        pause(a, i, time if gated else time + CELL_M / speed)
         return
     if gated:
         passages = 1 + (link >= SWAP and a.people.start_time[a.cells.occupant[target]] <= time)
-        _charge_gates(a, i, link, time, passages)
+        charge_gates(a, i, link, time, passages)
     if link >= SWAP:
         _swap(a, i, link & 7, time)
     else:
@@ -323,7 +176,7 @@ def _tick(a: Automaton) -> None:
     i = take_due(a.timetable)
     while i != NOBODY:
         following = a.timetable.following[i]
-        link = _intend(a, i, horizon)
+        link = intend(a, i, horizon)
         if link != STAY:
             a.moves.person[count], a.moves.source[count] = i, a.walkers.cell[i]
             a.moves.link[count] = link
@@ -340,33 +193,37 @@ def _tick(a: Automaton) -> None:
         a.cells.claims[a.grid.links[a.moves.source[m], a.moves.link[m] & 7]] = 0
 
 
-@kernel
+@lean_kernel
 def place(a: Automaton) -> None:
     for i in range(len(a.walkers.cell)):
         cell = a.walkers.cell[i]
         a.cells.occupant[cell], a.cells.open_at[cell] = i, math.inf
-        _set_speed(a, i)
-        _pause(a, i, a.walkers.clock[i])
+        set_speed(a, i)
+        pause(a, i, a.walkers.clock[i])
 
 
-@kernel
+@lean_kernel
 def heed(a: Automaton, who: Ints, time: float) -> None:
     for i in who:
-        _set_speed(a, i)
-        _wake(a, a.walkers.cell[i], time)
+        set_speed(a, i)
+        wake(a, a.walkers.cell[i], time)
 
 
-@kernel
+@lean_kernel
 def advance(a: Automaton, until_tick: int) -> None:
     while a.timetable.now[0] + 1 < until_tick:
         a.timetable.now[0] += 1
         _tick(a)
+        if len(a.trail) and a.timetable.now[0] % int(FADE_S / a.timetable.tick_s + 1) == 0:
+            fade_trails(a)
 
 
-@kernel
-def observe(grid: Grid, walkers: Walkers, people: People, time: float) -> None:
+@lean_kernel
+def observe(grid: Grid, walkers: Walkers, people: People, since: float, time: float) -> None:
     """People are shown on their way from the last cell to the one that they hold."""
     for i in range(len(walkers.cell)):
+        if people.exit_time[i] < since:  # already shown on the threshold
+            continue
         cell, before = walkers.cell[i], walkers.came_from[i]
         distance = grid.distance[people.route[i]]
         x, y, to_go = grid.x[cell], grid.y[cell], distance[cell]

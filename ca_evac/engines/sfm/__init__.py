@@ -24,6 +24,8 @@ _SHOVE = 0.5  # m/s by which anyone can be pushed past the highest free speed
 
 def prepare(scenario: Scenario, plan: Plan, routes: Routes) -> "Forces":
     parameters = CALIBRATIONS[scenario.calibration]
+    if relaxation := scenario.behaviour.relaxation:
+        parameters = parameters._replace(relaxation=float(relaxation))
     return Forces(survey(plan, routes), parameters, scenario.time_step or math.inf)
 
 
@@ -41,7 +43,7 @@ class Forces:
             people.x + 1e-3 * shift_x, people.y + 1e-3 * shift_y, bool(len(self.terrain.portals))
         )
         radius = (p.radius * crowd.size * (1 + p.radius_spread * size)).astype(np.float32)
-        fastest = float(np.max(people.speed[:, None] * people.gait))
+        fastest = people.fastest
         look_s = _LOOK_S / math.ceil(fastest / _WALKING)
         step_s = min(p.time_step, look_s / 2, self.longest_step_s)
         steps_per_frame = math.ceil(FRAME_S / step_s - 1e-6)

@@ -12,6 +12,7 @@ from ca_evac.engines.sfm.state import (
     FORCE_X,
     FORCE_Y,
     GIVING_WAY,
+    GRIP,
     RADIUS,
     VIGOUR,
     VX,
@@ -23,8 +24,8 @@ from ca_evac.engines.sfm.state import (
 from ca_evac.engines.sfm.terrain import nearest_wall
 from ca_evac.jit import rule
 
-_RELATION = SUMS + 2  # a row of the bench, after the force's two
-_MOST_GRIP = 0.2  # of the sliding speed that one contact may take in a step; more is unstable
+_RELATION = SUMS + 3  # a row of the bench, after the force's two and the grip's
+_MOST_GRIP = 0.2  # of the sliding speed that one contact of walkers may take in a step
 _NUDGE_N = 12.0  # the most that people who give way push each other: less than it takes to creep
 _OPPOSITE_M = 0.3  # how far to look for a second wall
 
@@ -49,7 +50,7 @@ def contact(
     z = min(f32(overlap) * f32(1 / p.falloff), f32(4))
     social = f32(strength) * _exp(max(z, f32(-p.reach))) if z > f32(-p.reach) else f32(0)
     g = max(f32(overlap), f32(0))
-    grip = min(f32(p.sliding) * g, f32(_MOST_GRIP * MASS / step_s))
+    grip = min(f32(p.sliding) * g, f32(_MOST_GRIP * MASS / step_s if p.time_gap else math.inf))
     return social + f32(p.stiffness) * g, grip * f32(slide)
 
 
@@ -73,6 +74,7 @@ def _pair_forces(p: Parameters, step_s: float, bench: Floats) -> None:
             push, drag = min(push, f32(_NUDGE_N) * vigour), f32(0)
         bench[at(SUMS, i)] += push * nx - drag * ny
         bench[at(SUMS + 1, i)] += push * ny + drag * nx
+        bench[at(SUMS + 2, i)] += f32(p.sliding) * max(overlap, f32(0))
 
 
 @rule
@@ -83,6 +85,7 @@ def _wall_force(w: World, i: int, d: float, nx: float, ny: float) -> None:
     push, drag = contact(p, p.wall_strength * v[VIGOUR, i], radius - d, slide, w.step_s)
     v[FORCE_X, i] += push * nx - drag * ny
     v[FORCE_Y, i] += push * ny + drag * nx
+    v[GRIP, i] += p.sliding * max(radius - d, 0)
 
 
 @rule
@@ -106,7 +109,7 @@ def find_forces(w: World, block: int, bench: Floats) -> None:
     b, v, p = w.bodies, w.bodies.values, w.parameters
     for row in (X, Y, VX, VY, RADIUS, VIGOUR):
         load_own(b, block, row, bench)
-    for i in range(2 * BLOCK):
+    for i in range(3 * BLOCK):
         bench[at(SUMS, i)] = 0
     for rank in range(b.depth[block]):
         load_others(b, block, rank, RADIUS + 1, bench)
@@ -116,6 +119,7 @@ def find_forces(w: World, block: int, bench: Floats) -> None:
     for column in range(min(BLOCK, b.used[0] - block * BLOCK)):
         i = u32(block * BLOCK + column)
         v[FORCE_X, i], v[FORCE_Y, i] = bench[at(SUMS, column)], bench[at(SUMS + 1, column)]
+        v[GRIP, i] = bench[at(SUMS + 2, column)]
         reach = v[RADIUS, i] + p.reach * p.falloff
         if v[CLEARANCE, i] < reach + w.stride_m:
             _wall_forces(w, i, reach)

@@ -5,10 +5,10 @@ import math
 from ca_evac.engines.sfm.forces import contact
 from ca_evac.engines.sfm.state import BLOCK, IMAGE, RADIUS, World, X, Y
 from ca_evac.engines.sfm.terrain import nearest_wall
-from ca_evac.jit import kernel
+from ca_evac.jit import lean_kernel
 
 
-@kernel
+@lean_kernel
 def measure(w: World) -> None:
     """The sum of the normal forces' sizes, so that forces which balance still count."""
     b, v, p = w.bodies, w.bodies.values, w.parameters

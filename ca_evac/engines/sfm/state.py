@@ -14,7 +14,8 @@ BIN_M = 1.0
 
 # The rows of `Bodies.values`. Those before CARRIED move with a body when the bodies are sorted.
 X, Y, VX, VY, RADIUS, WAY_X, WAY_Y, TO_GO, STREAM, PACE, PORTAL, IMAGE, CARRIED = range(13)
-GAP, VIGOUR, CLEARANCE, CARE, WISH_X, WISH_Y, FORCE_X, FORCE_Y, ROWS = range(CARRIED, CARRIED + 9)
+GAP, VIGOUR, CLEARANCE, CARE, WISH_X, WISH_Y, FORCE_X, FORCE_Y = range(CARRIED, CARRIED + 8)
+GRIP, ROWS = CARRIED + 8, CARRIED + 9  # the sum of kappa g over a body's contacts
 
 IDLE = -1  # in place of a route in the row STREAM, for someone who waits or has no way out
 

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ca_evac.arrays import f32, u32
+from ca_evac.crowd.behaviour import scene
 from ca_evac.engines.sfm.bench import SIZE
 from ca_evac.engines.sfm.forces import find_forces
 from ca_evac.engines.sfm.neighbours import MOST_SEEN, list_neighbours, sort_bodies
@@ -16,6 +17,7 @@ from ca_evac.engines.sfm.state import (
     CLEARANCE,
     FORCE_X,
     FORCE_Y,
+    GRIP,
     IDLE,
     IMAGE,
     PORTAL,
@@ -33,7 +35,7 @@ from ca_evac.engines.sfm.state import (
 )
 from ca_evac.engines.sfm.terrain import nearest_wall, way_out
 from ca_evac.engines.sfm.wishes import find_way, make_wishes
-from ca_evac.jit import kernel, rule
+from ca_evac.jit import kernel, lean_kernel, rule
 
 _CREDIT_S = 0.4  # of idle time that an exit with a flow limit can make up
 _PIECE_M = 0.07  # a move is checked against the plan this often
@@ -71,8 +73,8 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
     pieces = int(math.sqrt(vx * vx + vy * vy) * w.step_s / _PIECE_M) + 1
     dt = f32(w.step_s / pieces)
     for piece in range(pieces):
-        route = int(v[STREAM, i])
-        if v[PORTAL, i] >= 0 and route != IDLE and step_through(w, i, route, vx, vy):
+        route = w.people.route[w.bodies.person[i]]
+        if v[PORTAL, i] >= 0 and v[STREAM, i] != IDLE and step_through(w, i, route, vx, vy):
             return
         x, y = v[X, i], v[Y, i]
         if _can_stand(w, i, f32(x + vx * dt), f32(y + vy * dt), time):
@@ -96,11 +98,19 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
 
 
 @rule
+def _inertia(w: World, i: int) -> float:
+    """Friction too strong for the step is taken implicitly, which acts as so many body masses."""
+    return max(1.0, w.bodies.values[GRIP, i] * w.step_s / MASS)
+
+
+@rule
 def _move(w: World, block: int, time: float) -> None:
     """m dv/dt = m (v0 e - v) / tau + forces, stepped so that the lag is tau at any step."""
     v, p, dt = w.bodies.values, w.parameters, f32(w.step_s)
     kept, drift = f32(1 - w.step_s / (p.relaxation + p.blend * w.step_s)), f32(p.relaxation / MASS)
     for i in range(u32(block * BLOCK), u32(min((block + 1) * BLOCK, w.bodies.used[0]))):
+        if not p.time_gap:
+            kept = f32(1 - w.step_s / (p.relaxation * _inertia(w, i) + p.blend * w.step_s))
         vx = kept * v[VX, i] + (f32(1) - kept) * (v[WISH_X, i] + drift * v[FORCE_X, i])
         vy = kept * v[VY, i] + (f32(1) - kept) * (v[WISH_Y, i] + drift * v[FORCE_Y, i])
         if vx * vx + vy * vy > f32(w.top_speed**2):
@@ -144,7 +154,7 @@ def advance(w: World, step: int, until: int) -> None:
         step += 1
 
 
-@kernel
+@lean_kernel
 def observe(w: World) -> None:
     v, people = w.bodies.values, w.people
     for i in range(w.bodies.used[0]):
@@ -152,3 +162,6 @@ def observe(w: World) -> None:
         if people.exit[person] < 0 and not v[IMAGE, i]:
             people.x[person], people.y[person] = v[X, i], v[Y, i]
             people.to_go[person] = way_out(w.terrain, people.route[person], v[X, i], v[Y, i])[0]
+            if len(people.urge):
+                urge = people.urge[person]
+                urge[scene.WAY_X], urge[scene.WAY_Y] = v[WAY_X, i], v[WAY_Y, i]

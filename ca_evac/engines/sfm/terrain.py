@@ -6,15 +6,12 @@ import numpy as np
 
 from ca_evac.engines.sfm.state import Terrain
 from ca_evac.jit import rule
-
-_IN_A_WALL_M = 0.06
+from ca_evac.routing.lines import pixel_at, unwalled
 
 
 @rule
 def pixel(t: Terrain, x: float, y: float) -> tuple[int, int]:
-    """The pixel under a point, kept off the raster's rim."""
-    rows, columns = t.clearance.shape
-    return min(max(int(y / t.pitch), 1), rows - 2), min(max(int(x / t.pitch), 1), columns - 2)
+    return pixel_at(t.clearance, t.pitch, x, y)
 
 
 @rule
@@ -51,11 +48,4 @@ def way_out(t: Terrain, route: int, x: float, y: float) -> tuple[float, float, f
 
 @rule
 def in_sight(t: Terrain, x: float, y: float, dx: float, dy: float, clear: float) -> bool:
-    """Whether no wall lies within (dx, dy) of a point that is `clear` metres from the nearest."""
-    length, done = math.sqrt(dx * dx + dy * dy), clear
-    while done < length - 0.15:
-        clear = t.clearance[pixel(t, x + dx * done / length, y + dy * done / length)]
-        if clear < _IN_A_WALL_M + t.pitch - 0.05:
-            return False
-        done += clear - 0.02
-    return True
+    return unwalled(t.clearance, t.pitch, x, y, dx, dy, clear)

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints, f32, u32
+from ca_evac.crowd.behaviour.scene import STEER_X, STEER_Y, SWAY
 from ca_evac.engines.sfm.bench import OTHER, OWN, SUMS, at, load_others, load_own
 from ca_evac.engines.sfm.parameters import Parameters
 from ca_evac.engines.sfm.state import (
@@ -57,6 +58,8 @@ _SIDESTEP = 0.4  # m/s at which one can always step off a trail
 _WIDE_TURN = 0.9  # the part of the way towards a near wall that a crowd leaves out
 _CORNER_M = 2.0
 _KEEP_RIGHT_M = 0.1
+_ASTRAY = 0.5  # the cosine of the angle to their route beyond which someone has left its stream
+_OWN_STREAMS = 1 << 15  # beyond all routes
 
 
 @rule
@@ -68,6 +71,21 @@ def _turn_wide(w: World, i: int) -> None:
     ex, ey = v[WAY_X, i] - inward * nx, v[WAY_Y, i] - inward * ny
     size = max(math.sqrt(ex * ex + ey * ey), 1e-6)
     v[WAY_X, i], v[WAY_Y, i] = ex / size, ey / size
+
+
+@rule
+def _give_in(w: World, i: int, person: int) -> bool:
+    """Blend a behaviour's direction into the way. False if the person is to stand."""
+    v, urge = w.bodies.values, w.people.urge[person]
+    ex = (1 - urge[SWAY]) * v[WAY_X, i] + urge[SWAY] * urge[STEER_X]
+    ey = (1 - urge[SWAY]) * v[WAY_Y, i] + urge[SWAY] * urge[STEER_Y]
+    size = math.sqrt(ex * ex + ey * ey)
+    if size == 0:
+        return False
+    if ex * v[WAY_X, i] + ey * v[WAY_Y, i] < _ASTRAY * size:
+        v[STREAM, i] = _OWN_STREAMS + person
+    v[WAY_X, i], v[WAY_Y, i] = ex / size, ey / size
+    return True
 
 
 @rule
@@ -98,6 +116,8 @@ def find_way(w: World, i: int, time: float) -> None:
         held_up = v[PACE, i] < 0.85 * free or t.setting[square] == LANDING
         if p.time_gap and v[CLEARANCE, i] < _CORNER_M and held_up:
             _turn_wide(w, i)
+        if len(w.people.urge) and w.people.urge[person, SWAY] > 0 and not _give_in(w, i, person):
+            v[STREAM, i], free = IDLE, f32(0)
         if w.people.start_time[person] > time or v[TO_GO, i] == np.inf:
             v[STREAM, i], free = IDLE, f32(0)
     speed = math.sqrt(v[VX, i] * v[VX, i] + v[VY, i] * v[VY, i])

@@ -1,0 +1,58 @@
+"""Attraction for someone whom a behaviour steers, and the dynamic floor field for herding."""
+
+import math
+
+from ca_evac.crowd.behaviour.scene import STEER_X, STEER_Y, SWAY
+from ca_evac.engines.ca.automaton import Automaton
+from ca_evac.engines.ca.rules import attraction
+from ca_evac.jit import rule
+from ca_evac.plan.lattice import CELL_M, PORTAL_M
+
+FADE_S = 0.5  # between updates of the dynamic floor field
+_KEPT, _SPREAD = 0.85, 0.2  # of a cell's trace in one update: 1 - delta, and alpha
+_BACKWARD = 0.25  # of its length, the most that a step may lose for someone who steers
+_FAINT = 0.01
+_TRAIL_PULL = 2.0  # k_D
+
+
+@rule
+def true_stride(a: Automaton, cell: int, other: int) -> float:
+    dx, dy = a.grid.x[other] - a.grid.x[cell], a.grid.y[other] - a.grid.y[cell]
+    return CELL_M if abs(dx) + abs(dy) > PORTAL_M else math.sqrt(dx * dx + dy * dy)
+
+
+@rule
+def weigh_swayed(a: Automaton, i: int) -> None:
+    """exp(k_S ((1 - w) drop + w steering) + w k_D (D_there - D_here)), for a sway of w."""
+    cell, urge, weights = a.walkers.cell[i], a.people.urge[i], a.weights
+    distance, sway = a.grid.distance[a.people.route[i]], urge[SWAY]
+    aimless = urge[STEER_X] == 0 and urge[STEER_Y] == 0
+    if aimless and sway == 1:
+        weights[:] = 0
+        return
+    for k in range(8):
+        other, weights[k] = a.grid.links[cell, k], 0
+        if a.cells.open_at[other] == math.inf or max(distance[cell], distance[other]) == math.inf:
+            continue
+        dx, dy = a.grid.x[other] - a.grid.x[cell], a.grid.y[other] - a.grid.y[cell]
+        length = true_stride(a, cell, other)
+        drop = min(max(distance[cell] - distance[other], -length), length)
+        along = (dx * urge[STEER_X] + dy * urge[STEER_Y]) * (abs(dx) + abs(dy) <= PORTAL_M)
+        gain = (1 - sway) * drop + sway * along
+        if aimless and len(a.trail) and other != a.walkers.came_from[i]:
+            rise = min(max(a.trail[other] - a.trail[cell], -1), 1)
+            gain += sway * _TRAIL_PULL * rise * length / (a.parameters.attraction * CELL_M)
+        if gain > -_BACKWARD * sway * length * (not aimless):
+            weights[k] = attraction(a.parameters.attraction, gain, length)
+
+
+@rule
+def fade_trails(a: Automaton) -> None:
+    """Each trace decays, and a part of it spreads to the neighbours. Nothing passes a wall."""
+    for cell in range(len(a.grid.links)):
+        a.spread[cell] = a.trail[cell] * (_KEPT * _SPREAD / 4)
+        a.trail[cell] *= _KEPT * (1 - _SPREAD) * (a.trail[cell] > _FAINT)
+    for cell in range(len(a.grid.links)):
+        if a.spread[cell] > 0:
+            for k in range(0, 8, 2):
+                a.trail[a.grid.links[cell, k]] += a.spread[cell]
