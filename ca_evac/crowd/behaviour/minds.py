@@ -17,7 +17,7 @@ from ca_evac.routing.signposts import signposts
 from ca_evac.scenario import Behaviour, Scenario
 
 _MOOD_S = 1.0  # between looks, where only speeds change
-_STEERING_S, _STEERING_M = 0.5, 1.5  # the longest time and the longest way between other looks
+_STEERING = {"ca": (1.0, 2.0), "sfm": (0.5, 1.5)}  # the most seconds and metres between other looks
 _NOTICED = 24  # of the people around someone, at one look
 
 
@@ -47,8 +47,9 @@ class Minds:
         self.searching = 0  # people who are on the move and know no way out
 
         steering = given.visibility or given.route == "graph" or (given.herding and not self.traces)
-        quickest = _STEERING_M / top_speeds(given, crowd.speed).max()
-        self.step_s = min(_STEERING_S, max(round(quickest, 1), 0.1)) if steering else _MOOD_S
+        longest_s, longest_m = _STEERING[scenario.model]
+        quickest = longest_m / top_speeds(given, crowd.speed).max()
+        self.step_s = min(longest_s, max(round(quickest, 1), 0.1)) if steering else _MOOD_S
         varies = given.patience or given.panic == "varying" or given.small_groups or plan.hazards
         self.settled_at = math.inf if steering or varies else float(crowd.start_time.max())
         self.eyes = self._eyes(plan, crowd) if given.visibility else None

@@ -34,7 +34,7 @@ def choose_link(a: Automaton, i: int, horizon: float) -> tuple[int, float, float
     cell = a.walkers.cell[i]
     weights, links = a.grid.steps[a.people.route[i], cell, WEIGHT], a.grid.links[cell]
     if sway_of(a, i):
-        weigh_swayed(a, i)
+        weigh_swayed(a, i, horizon)
         weights = a.weights
     total, soonest, is_open = np.float32(0), math.inf, 0
     for k in range(8):

@@ -2,16 +2,17 @@
 
 import math
 
+from ca_evac.arrays import f32
 from ca_evac.crowd.behaviour.scene import STEER_X, STEER_Y, SWAY
 from ca_evac.engines.ca.automaton import Automaton
 from ca_evac.engines.ca.rules import attraction
 from ca_evac.jit import rule
 from ca_evac.plan.lattice import CELL_M, PORTAL_M
 
-FADE_S = 0.5  # between updates of the dynamic floor field
-_KEPT, _SPREAD = 0.85, 0.2  # of a cell's trace in one update: 1 - delta, and alpha
+FADE_S = 1.0  # between updates of the dynamic floor field
+_KEPT, _SPREAD = 0.7, 0.3  # of a cell's trace in one update: 1 - delta, and alpha
 _BACKWARD = 0.25  # of its length, the most that a step may lose for someone who steers
-_FAINT = 0.01
+_FAINT = 0.05
 _TRAIL_PULL = 2.0  # k_D
 
 
@@ -22,7 +23,7 @@ def true_stride(a: Automaton, cell: int, other: int) -> float:
 
 
 @rule
-def weigh_swayed(a: Automaton, i: int) -> None:
+def weigh_swayed(a: Automaton, i: int, horizon: float) -> None:
     """exp(k_S ((1 - w) drop + w steering) + w k_D (D_there - D_here)), for a sway of w."""
     cell, urge, weights = a.walkers.cell[i], a.people.urge[i], a.weights
     distance, sway = a.grid.distance[a.people.route[i]], urge[SWAY]
@@ -43,15 +44,17 @@ def weigh_swayed(a: Automaton, i: int) -> None:
             rise = min(max(a.trail[other] - a.trail[cell], -1), 1)
             gain += sway * _TRAIL_PULL * rise * length / (a.parameters.attraction * CELL_M)
         if gain > -_BACKWARD * sway * length * (not aimless):
-            weights[k] = attraction(a.parameters.attraction, gain, length)
+            weights[k] = 1  # enough to wait for a cell that is not open yet
+            if a.cells.open_at[other] < horizon:
+                weights[k] = attraction(a.parameters.attraction, gain, length)
 
 
 @rule
 def fade_trails(a: Automaton) -> None:
     """Each trace decays, and a part of it spreads to the neighbours. Nothing passes a wall."""
     for cell in range(len(a.grid.links)):
-        a.spread[cell] = a.trail[cell] * (_KEPT * _SPREAD / 4)
-        a.trail[cell] *= _KEPT * (1 - _SPREAD) * (a.trail[cell] > _FAINT)
+        trace = a.trail[cell] * f32(_KEPT) if a.trail[cell] > f32(_FAINT) else f32(0)
+        a.trail[cell], a.spread[cell] = trace * f32(1 - _SPREAD), trace * f32(_SPREAD / 4)
     for cell in range(len(a.grid.links)):
         if a.spread[cell] > 0:
             for k in range(0, 8, 2):

@@ -84,7 +84,9 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
             slide = vy * nx - vx * ny
             vx, vy = f32(-slide * ny), f32(slide * nx)
             # The raster's edge is a staircase: lean out a little to clear a step.
-            for lean in (0.0, 0.6 * abs(slide), 1.5 * abs(slide)):
+            # Whoever is wedged against one by a pushing crowd is lifted over it.
+            lift = 0.0 if w.parameters.time_gap else t.pitch / dt
+            for lean in (0.0, 0.6 * abs(slide), 1.5 * abs(slide), 0.5 * lift, lift):
                 new_x, new_y = f32(x + (vx + lean * nx) * dt), f32(y + (vy + lean * ny) * dt)
                 if _can_stand(w, i, new_x, new_y, time):
                     v[X, i], v[Y, i] = new_x, new_y
