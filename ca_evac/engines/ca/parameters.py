@@ -23,6 +23,8 @@ class Parameters(NamedTuple):
 CALIBRATIONS = {
     "design": Parameters(20.0, 0.2, 0.05, 0.02, 0.01, time_gap=0.833, lane=0.66),
     "lab": Parameters(20.0, 0.2, 0.05, 0.02, 0.01, time_gap=0.52, lane=0.41, edge=0.26, funnel=2.4),
-    # The published hardness halved and friction cut to a third: they lock a running crowd.
-    "paper": Parameters(20.0, 0.5, 0.75, 0.1 / 3, 0.1, time_gap=0.0, lane=0.0, tick=1.0),
+    # The published values are for walking at 1 m/s. These give the same chances at 1.34 m/s.
+    "paper": Parameters(
+        20.0, 1 / 1.34, 1.5 / 1.34, 0.1 / 1.34, 0.3 / 1.34, time_gap=0.0, lane=0.0, tick=1.0
+    ),
 }
