@@ -13,7 +13,14 @@ from pathlib import Path
 from benchmarks import table
 from benchmarks.timing import command
 
-_MODULES = ("rates", "commands", "scale", "buildings", "reading")  # in the table's order
+_MODULES = (
+    "rates",
+    "commands",
+    "scale",
+    "buildings",
+    "behaviours",
+    "reading",
+)  # in the table's order
 _PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 
 

@@ -72,6 +72,8 @@ def _obstacles(setup: Setup, runs: Sequence[Run]) -> Iterator[str]:
         yield f"the calibration is {scenario.calibration}, not design"
     elif scenario.hardness is not None and scenario.model == "ca":
         yield "--hardness departs from the design calibration"
+    if (given := scenario.behaviour).patience or given.panic or given.relaxation:
+        yield "impatience, panic or another relaxation departs from the design calibration"
     if scenario.detection is None:
         yield "no detection time is stated (--detection)"
     if names := _without_pre_movement(setup):

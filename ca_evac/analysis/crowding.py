@@ -64,6 +64,7 @@ class CrowdingRecorder:
         self.area = plan.memo(CrowdingRecorder, lambda: self._smooth(self.cells.area_m2))
         self.heads, self.peak, self.lost, self.congested = np.zeros((4, len(self.area)), np.float32)
         self.in_window = self.samples = 0
+        self.hazards = bool(plan.hazards)
         self.before: People | None = None
 
     def sample(self, time: float, people: People) -> None:
@@ -81,6 +82,8 @@ class CrowdingRecorder:
             walking &= people.route[inside] == before.route[inside]
             who = inside[walking]
             gained = before.to_go[who] - people.to_go[who]
+            if self.hazards:  # near one, a metre counts several times
+                gained = gained.clip(-free[who], free[who])
             np.add.at(self.lost, cell[walking], 1 - 2 * gained / (free[who] + before.speed[who]))
         self.before = people._replace(
             speed=free, to_go=people.to_go.copy(), route=people.route.copy()

@@ -97,10 +97,12 @@ def _beyond(setup: Setup, run: Run, sfpe: Estimate, flows: Traffic) -> Iterator[
     queue_s = sfpe.first_s + sfpe.people / sfpe.capacity_per_s
     if any(cohort.quickest for cohort in setup.population.cohorts):
         yield "People may change their exit on the way, and the methods keep them to their first."
-    if len(setup.population.stages) > 1:
+    if any(exit_.closes_at for exit_ in setup.plan.exits):
         yield "An exit closes on the way, and the methods leave it open, which is too quick."
     if any(floor.hazards for floor in setup.scenario.storeys.values()):
         yield "The methods do not see a hazard that appears, grows or moves, which is too quick."
+    if setup.scenario.behaviour.thinks:
+        yield "The methods know nothing of the behaviours that are switched on."
     if np.ptp(run.start_time) > 0:
         yield "People start at different times, and the methods see only the first and the last."
     elif sfpe.people > _FEW and min(both := (queue_s, flows.last_s)) > _CLOSE * max(both):

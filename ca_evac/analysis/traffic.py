@@ -19,7 +19,7 @@ from ca_evac.plan.crossings import Crossings, crossings
 from ca_evac.plan.gates import WIDEST_M
 from ca_evac.plan.lattice import cells_at, lattice
 from ca_evac.plan.slopes import flights_under
-from ca_evac.routing.descent import descent
+from ca_evac.routing.descent import descent, walked
 from ca_evac.routing.gradients import LEVEL, gradients
 
 _RUNS, _PEOPLE = 20, 50_000  # the most crowds that are averaged, and the most people in them
@@ -113,7 +113,8 @@ def traffic(setup: Setup, runs: Sequence[Run], speeds: Floats) -> Traffic:
     walk_s, trodden = _walking_times(setup, speeds), np.zeros(down.leave.shape, np.float32)
     for k, run in enumerate(runs):
         cell, route = cells_at(cells, run.start_x, run.start_y), _first_routes(setup, run)
-        walk, out_at = down.distance[route, cell], run.start_time + walk_s[route, cell]
+        walk = walked(plan, setup.routes)[route, cell]
+        out_at = run.start_time + walk_s[route, cell]
         free = np.isfinite(walk)
         for r in np.unique(route[free]).tolist():
             own, soonest = free & (route == r), np.full(len(cells.x), np.inf)
@@ -149,11 +150,12 @@ def _first_routes(setup: Setup, run: Run) -> Ints:
 def _walking_times(setup: Setup, speeds: Floats) -> Floats:
     """Seconds to the outside, by route and cell."""
     down, links = descent(setup.plan, setup.routes), lattice(setup.plan).links
-    times = down.distance / speeds[LEVEL]
+    metres = walked(setup.plan, setup.routes)
+    times = metres / speeds[LEVEL]
     if setup.plan.flights:
         slopes = gradients(setup.plan, setup.routes)
         for r, speed in enumerate(speeds[slopes.gait] * slopes.run):
-            _add_up(links, down.steepest[r], downhill(setup, r), down.distance[r], speed, times[r])
+            _add_up(links, down.steepest[r], downhill(setup, r), metres[r], speed, times[r])
     return times
 
 

@@ -9,7 +9,7 @@ from typing import Literal, Protocol
 
 import numpy as np
 
-from ca_evac.arrays import Floats, Ints
+from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.crowd import Population, draw_crowd
 from ca_evac.engines.contract import FRAME_S, Engine, People, frame_at
 from ca_evac.engines.gauges import Gauges, Readings, wanted
@@ -55,6 +55,7 @@ class Run:
     cohort: Ints  # index into `Population.cohorts`
     readings: Readings | None  # for a plan with several floors, named areas, flights or lines
     leader: Ints | None = None  # of each person's small group, or -1
+    caught: Mask | None = None  # by a hazard
 
 
 class Recorder(Protocol):
@@ -117,6 +118,7 @@ def simulate(
         cohort=crowd.cohort,
         readings=gauges.result(people) if gauges else None,
         leader=guide.chooser.leader,
+        caught=guide.peril.caught if guide.peril else None,
     )
 
 

@@ -48,9 +48,16 @@ def assumptions(result: Result) -> dict[str, str]:
         )
         if delay.any()
         else "None.",
-        "Way out": " ".join(_ways_out(result)),
+        "Way out": " ".join(_ways_out(result))
+        + " See also Hazards and behaviour." * bool(plan.hazards or scenario.behaviour.thinks),
         "Calibration": calibration,
-        "Not modelled": "Detection and alarm, fire and smoke, falls, and opening doors.",
+        "Not modelled": "Detection and alarm, "
+        + (
+            "harm from smoke and heat"
+            if plan.hazards or scenario.behaviour.visibility
+            else "fire and smoke"
+        )
+        + ", falls, and opening doors.",
         "To repeat it": f"{wording.counted(len(result.runs), 'run')} with seed {scenario.seed}. "
         "scenario.toml, written with this report, holds the settings.",
     }

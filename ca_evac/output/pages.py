@@ -8,6 +8,7 @@ from ca_evac.analysis.stranded import worst_run
 from ca_evac.output import wording
 from ca_evac.output.assessment import assessment, remarks
 from ca_evac.output.assumptions import assumptions
+from ca_evac.output.emergency import emergency_figures, emergency_rows
 from ca_evac.output.figures.maps import density_change_map, level_of_service_map
 from ca_evac.output.figures.plan import plan_as_read
 from ca_evac.output.figures.style import HALF_IN, WIDE_IN
@@ -38,7 +39,9 @@ def write_run_report(folder: Path, result: Result) -> None:
         "named": named,
         "congested_m2": crowding.congested_m2(plan),
     }
-    write_report(folder, "templates/run.html", _shared(result) | values, figures)
+    write_report(
+        folder, "templates/run.html", _shared(result) | values, figures | emergency_figures(result)
+    )
 
 
 def write_comparison_report(folder: Path, comparison: Comparison) -> None:
@@ -60,7 +63,9 @@ def write_comparison_report(folder: Path, comparison: Comparison) -> None:
         figures["times"] = spread_of_times(named)
     values = {"comparison": comparison, "named": named, "hand": comparison.hand_calculation}
     values["replay"] = embedded(named)
-    write_report(folder, "templates/compare.html", _shared(ca) | values, figures)
+    write_report(
+        folder, "templates/compare.html", _shared(ca) | values, figures | emergency_figures(ca, sfm)
+    )
 
 
 def _shared(result: Result) -> dict[str, Any]:
@@ -70,6 +75,7 @@ def _shared(result: Result) -> dict[str, Any]:
         "say": wording,
         "assumptions": assumptions(result),
         "assessment": assessment,
+        "emergency": emergency_rows(result),
         "remarks": remarks,
         "window_s": WINDOW_S,
     }

@@ -13,6 +13,7 @@ from ca_evac.analysis.assessment import CONVERGED_WITHIN, set_by_last_starter
 from ca_evac.analysis.statistics import Difference
 from ca_evac.analysis.stranded import stranded
 from ca_evac.findings import Finding
+from ca_evac.output.emergency import emergency_summary
 from ca_evac.output.wording import has_pre_movement, verdict
 from ca_evac.plan import Ground, Plan
 from ca_evac.scenario import Scenario
@@ -49,6 +50,7 @@ def summary(result: Result) -> dict[str, Any]:
         "zones": [asdict(zone) for zone in result.zones],
         "lines": [asdict(line) for line in result.lines],
         "groups": [asdict(group) for group in result.groups],
+        "emergency": emergency_summary(result),
         "hand_calculation": asdict(result.hand_calculation),
         **provenance(scenario, result.plan, result.findings),
     }

@@ -106,10 +106,10 @@ def _group(plan: Plan, group: Stranded) -> str:
     who = counted(group.people, "wheelchair user") if chairs else people(group.people)
     if group.groups != ("everybody",):
         who += f" of {some(group.groups, 3)}"
-    return (
-        f"{who} near {plan.describe(group.at)} (run {group.run}, id {ids}), "
-        f"{group.why}: {_WHY[group.why]}."
-    )
+    why = _WHY[group.why]
+    if group.why == "trapped" and plan.hazards:
+        why = "a hazard reached them, or no way is left from there to an open exit"
+    return f"{who} near {plan.describe(group.at)} (run {group.run}, id {ids}), {group.why}: {why}."
 
 
 def cut_off(result: Result) -> str:

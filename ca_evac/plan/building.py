@@ -11,6 +11,7 @@ from ca_evac.arrays import XY, Floats
 from ca_evac.errors import InputError
 from ca_evac.plan.atlas import side_by_side
 from ca_evac.plan.doorways import NARROWEST_M
+from ca_evac.plan.hazards import Hazard
 from ca_evac.plan.ink import in_metres, outline_of
 from ca_evac.plan.levels import Area, CountingLine, Flight, Portal, Stairway
 from ca_evac.plan.model import Plan, Sheet
@@ -75,8 +76,14 @@ def read_plan(building: Building) -> Plan:
     if building.stairs:
         placed = {end: line + offsets[on] for end, (on, line) in lines.items()}
         plan = _with_stairs(plan, building.stairs, placed)
+    sheets = dict(zip(parts, plan.sheets, strict=True))
+    hazards = [(each, sheets[name]) for name, floor in floors.items() for each in floor.hazards]
     return replace(
         plan,
+        hazards=tuple(
+            Hazard.placed(each, f"hazard {k}", sheet.drawing.frame, sheet.box_m)
+            for k, (each, sheet) in enumerate(hazards, 1)
+        ),
         flights=tuple(
             replace(flight, outline=_moved(flight.outline, offsets[name]))
             for name, each in flights.items()

@@ -42,6 +42,31 @@ def descent(plan: Plan, routes: Routes, placement: int = 0) -> Descent:
     return plan.memo((descent, routes.each, placement), build)
 
 
+def walked(plan: Plan, routes: Routes) -> Floats:
+    """As `Descent.distance`, with every metre counted once, however near it is to a hazard."""
+
+    def build() -> Floats:
+        down = descent(plan, routes)
+        metres = down.distance.copy() if plan.hazards else down.distance
+        for k in (k for k, route in enumerate(routes.each) if route.threat):
+            order = np.argsort(down.distance[k, :-1])
+            _measure(lattice(plan), down.steepest[k], order, down.distance[k], metres[k])
+        return metres
+
+    return plan.memo((walked, routes.each), build)
+
+
+@kernel
+def _measure(cells: Lattice, steepest: Ints, order: Ints, distance: Floats, metres: Floats) -> None:
+    for cell in order:
+        if steepest[cell] >= 0:
+            below = cells.links[cell, steepest[cell]]
+            drop = min(distance[cell] - distance[below], link_length(cells, cell, below))
+            metres[cell] = metres[below] + drop
+        elif distance[cell] < np.inf:
+            metres[cell] = min(distance[cell], CELL_M)
+
+
 @kernel
 def _close_doorsteps(cells: Lattice, field: Floats, leave: Ints) -> None:
     """Nobody leaves from a cell that a hazard covers, or through a part of an exit that it does."""

@@ -102,3 +102,25 @@ def test_contact_forces_are_there_only_when_asked_for(draw):
         again = simulate(result.setup, 0, [seen := Forces(wanted)])
         assert (seen.most > 2000) == wanted
         np.testing.assert_array_equal(again.exit_time, result.runs[0].exit_time)
+
+
+@both
+def test_an_exit_that_is_half_blocked_passes_no_more_than_a_narrow_one(draw, model):
+    settings = {"people": 150, "runs": 3, "model": model}
+    half = {"rect": (7, 0, 9.5, 1.3), "units": "m", "safe_distance": 0}
+    blocked = run(**draw(room(12, 10, 3)), **settings, hazards=[half])
+    narrow = run(**draw(room(12, 10, 1.5)), **settings)
+    assert blocked.evacuation_time.mean > 0.95 * narrow.evacuation_time.mean
+
+
+@both
+def test_a_fire_that_is_in_nobodys_way_does_not_speed_up_a_door(draw, model):
+    settings = draw(Sketch(((0, 0, 10, 16),), ((4.5, -0.2, 5.5, 0),), ((0, 0, 10, 8),)))
+    settings |= {"people": 120, "runs": 6, "model": model}
+    burning = run(**settings, hazards=[{"circle": (6, 16, 0.5), "units": "m"}])
+    assert burning.evacuation_time.mean == pytest.approx(run(**settings).evacuation_time.mean, 0.02)
+
+
+def test_a_hazard_off_the_floor_is_refused(draw):
+    with pytest.raises(InputError, match="hazard 1 lies off the picture"):
+        run(**draw(HALL), people=5, hazards=[{"circle": (5000, 40, 5)}])

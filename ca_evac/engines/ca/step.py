@@ -29,7 +29,7 @@ from ca_evac.engines.ca.state import (
     book,
     take_due,
 )
-from ca_evac.engines.ca.sway import FADE_S, fade_trails, true_stride
+from ca_evac.engines.ca.sway import FADE_S, fade_trails, steers, true_stride
 from ca_evac.engines.contract import People
 from ca_evac.jit import lean_kernel, rule
 from ca_evac.plan.lattice import CELL_M, PORTAL_M, link_to
@@ -86,7 +86,7 @@ def _enter(a: Automaton, i: int, link: int, time: float, extra_s: float) -> None
     cell = a.walkers.cell[i]
     target = a.grid.links[cell, link]
     stride = a.grid.steps[a.people.route[i], cell, STRIDE, link]
-    if sway_of(a, i):
+    if sway_of(a, i) and steers(a, i):
         stride = true_stride(a, cell, target)
     a.cells.occupant[target], a.cells.shows[target], a.cells.open_at[target] = i, link, math.inf
     a.walkers.cell[i], a.walkers.came_from[i], a.walkers.stepped_at[i] = target, cell, time

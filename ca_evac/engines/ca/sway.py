@@ -17,6 +17,11 @@ _TRAIL_PULL = 2.0  # k_D
 
 
 @rule
+def steers(a: Automaton, i: int) -> bool:
+    return bool(a.people.urge[i, STEER_X] != 0 or a.people.urge[i, STEER_Y] != 0)
+
+
+@rule
 def true_stride(a: Automaton, cell: int, other: int) -> float:
     dx, dy = a.grid.x[other] - a.grid.x[cell], a.grid.y[other] - a.grid.y[cell]
     return CELL_M if abs(dx) + abs(dy) > PORTAL_M else math.sqrt(dx * dx + dy * dy)
@@ -27,7 +32,7 @@ def weigh_swayed(a: Automaton, i: int, horizon: float) -> None:
     """exp(k_S ((1 - w) drop + w steering) + w k_D (D_there - D_here)), for a sway of w."""
     cell, urge, weights = a.walkers.cell[i], a.people.urge[i], a.weights
     distance, sway = a.grid.distance[a.people.route[i]], urge[SWAY]
-    aimless = urge[STEER_X] == 0 and urge[STEER_Y] == 0
+    aimless = not steers(a, i)
     if aimless and sway == 1:
         weights[:] = 0
         return

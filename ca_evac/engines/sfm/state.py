@@ -41,6 +41,7 @@ class Terrain(NamedTuple):
     portal_near: Ints  # by square of CELL_M, or -1
     portals: Floats  # the centre, the way outward, and half the width
     hazards: bool  # so a route may end in the open
+    boldest: Ints  # by route: the same one for those who tolerate the most danger
 
 
 class Bodies(NamedTuple):

@@ -23,6 +23,8 @@ def survey(plan: Plan, routes: Routes) -> Terrain:
     setting.flat[cells.square[near_flights(plan, 0)]] = LANDING
     exits = [(*np.multiply(e.outward, not e.free_standing), e.headway_s) for e in plan.exits]
     portals = [(*portal.centre, *portal.outward, portal.width_m / 2) for portal in plan.portals]
+    kinds = [(each.exits, each.stairs, each.threat and each.threat.since) for each in routes.each]
+    boldest = {kind: k for k, kind in enumerate(kinds)}  # tolerances rise along the routes
     return Terrain(
         pitch=plan.pitch,
         clearance=plan.clearance,
@@ -37,6 +39,7 @@ def survey(plan: Plan, routes: Routes) -> Terrain:
         portal_near=_nearest_portals(plan, setting.shape),
         portals=np.array(portals, np.float32).reshape(-1, 5),
         hazards=bool(plan.hazards),
+        boldest=np.array([boldest[kind] for kind in kinds], np.int16),
     )
 
 

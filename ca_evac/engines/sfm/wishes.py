@@ -58,6 +58,7 @@ _SIDESTEP = 0.4  # m/s at which one can always step off a trail
 _WIDE_TURN = 0.9  # the part of the way towards a near wall that a crowd leaves out
 _CORNER_M = 2.0
 _KEEP_RIGHT_M = 0.1
+_SAME_M = 0.2
 _ASTRAY = 0.5  # the cosine of the angle to their route beyond which someone has left its stream
 _OWN_STREAMS = 1 << 15  # beyond all routes
 
@@ -106,6 +107,8 @@ def find_way(w: World, i: int, time: float) -> None:
         v[CARE, i] = (edge < w.stride_m) | (v[PORTAL, i] >= 0)
         v[TO_GO, i], v[WAY_X, i], v[WAY_Y, i] = way_out(t, route, v[X, i], v[Y, i])
         v[GAP, i] = p.time_gap * (1.0, p.funnel_gap, p.landing_gap)[t.setting[square]]
+        if t.hazards and t.distance[route][here] < t.distance[t.boldest[route]][here] + _SAME_M:
+            v[STREAM, i] = t.boldest[route]  # past the danger, all queue as one
         if len(t.flights):
             v[CARE, i] = True  # a flight may be no part of their route
             if t.flight_at[here] >= 0:

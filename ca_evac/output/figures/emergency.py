@@ -43,7 +43,7 @@ class _Paths:
     def lines(self) -> list[Floats]:
         """Broken where someone changes floors."""
         paths = np.stack(self.frames, 1)
-        jumps = np.hypot(*np.diff(paths, axis=1).T).T > PORTAL_M + 15 * self.period * FRAME_S / 2
+        jumps = PORTAL_M + 15 * self.period * FRAME_S / 2 < np.hypot(*np.diff(paths, axis=1).T).T
         paths[:, 1:][jumps] = np.nan
         return list(paths)
 
@@ -80,7 +80,10 @@ def paths_map(setup: Setup, run: Run) -> Figure:
 def _draw_graph(ax: Axes, setup: Setup) -> None:
     """As it is without hazards. Of very many edges, the shortest."""
     radii = setup.scenario.behaviour.node_radii
-    points, joined = np.column_stack(nodes(setup.plan, radii)), edges(setup.plan, setup.routes, radii, 0)
+    points, joined = (
+        np.column_stack(nodes(setup.plan, radii)),
+        edges(setup.plan, setup.routes, radii, 0),
+    )
     one = np.arange(len(points)).repeat(np.diff(joined.first))
     lines = points[np.column_stack([one, joined.other])[one < joined.other]]
     shortest = np.argsort(np.hypot(*(lines[:, 0] - lines[:, 1]).T))[:_MOST_EDGES]

@@ -174,7 +174,7 @@ CASES = [
         tolerance="paper",
         measure=_faster_is_slower,
         features=_PUBLISHED,
-        fitted="The automaton's published values are rescaled from 1 to 1.34 m/s, with this in view.",
+        fitted="With this case in view, the automaton's values were rescaled from 1 to 1.34 m/s.",
         cost_s=12,
     ),
     Case(

@@ -20,10 +20,11 @@ from ca_evac.verification.papers.tools import (
 _RUNS = {"ca": 96, "sfm": 24}
 _ROOM = "The bundled smoky-room: 15 m by 15 m, 80 people, and two opposite exits of 1.2 m."
 _FEATURES = "calibration paper; panic, max_speed 5"
+_UNEVEN = "the busier exit has under 60% at p = 0.1, and clearly more at 0.9"
 
 
 def _room(lab: Lab, setup: Setup | None = None, **behaviour: Any) -> Setup:
-    behaviour["max_speed"] = 5
+    behaviour.setdefault("max_speed", 5)
     if setup:
         return lab.vary(setup, behaviour=behaviour)
     return bundled(lab, "smoky-room", calibration="paper", time_limit=600, behaviour=behaviour)
@@ -33,41 +34,50 @@ def _times(lab: Lab, setup: Setup) -> Floats:
     return times_for(lab, setup, 76, _RUNS[lab.model], patience_s=600)
 
 
-def _exit_use(lab: Lab) -> Outcome:
-    degrees, setup, texts, ours, uneven = (0.1, 0.9), _room(lab, panic=0.1), [], [], []
-    for label, more in (("herding", {}), ("vision", {"visibility": 3})):
-        shares = []
-        for p in degrees:
-            varied = _room(lab, setup, panic=p, **more)
-            runs = [lab.run(varied, k, whole=False) for k in range(_RUNS[lab.model])]
-            counts = np.array([np.bincount(run.exit + 1, minlength=3)[1:] for run in runs])
-            shares.append(100 * counts.max(1) / counts.sum(1))
-        texts.append(f"{label}: {mean_text(shares[0])}% and {mean_text(shares[1])}%")
-        ours.append(Series(label, degrees, np.mean(shares, 1)))
-        uneven.append(shares[0].mean() < 60 and change(*shares).low > 0)
+def _exit_use(lab: Lab, key: str, ranges: tuple[float, ...]) -> Outcome:
+    """The first of the `ranges` decides."""
+    degrees, setup, shares = (0.1, 0.9), _room(lab, panic=0.1), {}
+    for metres in ranges:
+        varied = [_room(lab, setup, panic=p, **{key: metres}) for p in degrees]
+        shares[metres] = [_busier_share(lab, each) for each in varied]
+    calm, wild = shares[ranges[0]]
+    ours = [Series(f"{m:g} m", degrees, np.mean(each, 1)) for m, each in shares.items()]
     even = Series("Even use", degrees, (50, 50))
     return Outcome(
-        f"the busier exit's share at 0.1 and 0.9, {'; '.join(texts)}",
-        all(uneven),
+        "; ".join(f"{m:g} m: {mean_text(a)}% and {mean_text(b)}%" for m, (a, b) in shares.items()),
+        calm.mean() < 60 and change(calm, wild).low > 5,
         [Plot("Panic degree", "The busier exit's share (%)", ours, [even])],
     )
+
+
+def _busier_share(lab: Lab, setup: Setup) -> Floats:
+    runs = [lab.run(setup, number, whole=False) for number in range(_RUNS[lab.model])]
+    counts = np.array([np.bincount(run.exit + 1, minlength=3)[1:] for run in runs])
+    return 100 * counts.max(1) / counts.sum(1)
+
+
+def _exit_use_herding(lab: Lab) -> Outcome:
+    return _exit_use(lab, "herding_range", (2.5, 5, 10) if lab.model == "sfm" else (2.5,))
+
+
+def _exit_use_seeing(lab: Lab) -> Outcome:
+    return _exit_use(lab, "visibility", (3,))
 
 
 def _best_degree(lab: Lab) -> Outcome:
     degrees, setup = (0.1, 0.25, 0.4, 0.6, 0.9), _room(lab, panic=0.4, visibility=3)
     texts, ours, passed = [], [], {}
-    for metres in (3, 5):
-        times = [_times(lab, _room(lab, setup, panic=p, visibility=metres)) for p in degrees]
+    for top in (5, 15):
+        setups = (_room(lab, setup, panic=p, visibility=3, max_speed=top) for p in degrees)
+        times = [_times(lab, each) for each in setups]
         means = np.nanmean(times, 1)
         best = int(means.argmin())
-        texts.append(
-            f"seeing {metres} m, least at p = {degrees[best]:g} ({listed(degrees, times)})"
-        )
-        ours.append(Series(f"seeing {metres} m", degrees, means / means[best]))
-        passed[metres] = all(change(times[best], times[k]).low > 0 for k in (0, -1))
+        texts.append(f"up to {top} m/s, least at p = {degrees[best]:g} ({listed(degrees, times)})")
+        ours.append(Series(f"up to {top} m/s", degrees, means / means[best]))
+        passed[top] = all(change(times[best], times[k]).low > 0 for k in (0, -1))
     theirs = Series("Ding's least", [0.4], [1])
     plot = Plot("Panic degree", "Time over the least time", ours, [theirs])
-    return Outcome("; ".join(texts), passed[3], [plot])
+    return Outcome("; ".join(texts), passed[5], [plot])
 
 
 def _visibility(lab: Lab) -> Outcome:
@@ -107,20 +117,31 @@ def _alone(lab: Lab) -> Outcome:
 
 CASES = [
     Case(
-        name="papers-two-exits",
-        title="Panic crowds one of two exits (Ding)",
-        set_up=f"{_ROOM} Once with Helbing's herding, once with vision of 3 m.",
-        criterion="the busier exit has under 60% at p = 0.1, and more at 0.9 beyond noise",
+        name="papers-two-exits-herding",
+        title="Herding crowds one of two exits (Ding)",
+        set_up=f"{_ROOM} Everybody knows the nearer exit. The paper's range is 2.5 m; the "
+        "automaton follows traces, which have none.",
+        criterion=_UNEVEN,
         tolerance="ours",
-        measure=_exit_use,
-        features=f"{_FEATURES}; visibility",
+        measure=_exit_use_herding,
+        features=_FEATURES,
         cost_s=5,
+    ),
+    Case(
+        name="papers-two-exits-vision",
+        title="Following crowds one of two exits (Ding)",
+        set_up=f"{_ROOM} People see 3 m.",
+        criterion=_UNEVEN,
+        tolerance="ours",
+        measure=_exit_use_seeing,
+        features=f"{_FEATURES}; visibility",
+        cost_s=3,
     ),
     Case(
         name="papers-some-panic",
         title="Some panic helps in smoke (Ding)",
-        set_up=f"{_ROOM} The time is that of the 76th.",
-        criterion="seeing 3 m, the time is least near p = 0.4 (0.25 to 0.6), beyond noise",
+        set_up=f"{_ROOM} People see 3 m, and the time is that of the 76th.",
+        criterion="with up to 5 m/s, the time is least near p = 0.4 (0.25 to 0.6), beyond noise",
         tolerance="paper",
         measure=_best_degree,
         features=f"{_FEATURES}; visibility",

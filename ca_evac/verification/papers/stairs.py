@@ -7,12 +7,11 @@ import numpy as np
 from ca_evac.scenario.sketch import Sketch
 from ca_evac.verification.cases import Case, Outcome, Plot, Series
 from ca_evac.verification.lab import Lab
-from ca_evac.verification.measures import SCALE, scenario_of
-from ca_evac.verification.papers.tools import mean_text
+from ca_evac.verification.papers.tools import change, change_text
 
 _UPPER, _LOWER = Sketch(((0, 0, 12, 10),)), Sketch(((0, 0, 12, 3),), ((0.5, -0.2, 11.5, 0),))
 _CROWDS = (10, 100, 250)
-_RUNS = {"ca": 32, "sfm": 8}
+_RUNS = {"ca": 32, "sfm": 16}
 
 
 def _end(floor: str, left: float, right: float) -> dict[str, Any]:
@@ -32,23 +31,27 @@ def _kinds() -> dict[str, dict[str, Any]]:
 
 
 def _stairs(lab: Lab) -> Outcome:
-    upper = {"name": "Upper", "picture": scenario_of(_UPPER, lab.folder).picture, "scale": SCALE}
+    upper = lab.floor("Upper", _UPPER)
     group, times = {"name": "all", "area": "Upper", "people": 1}, {}
     for name, stair in _kinds().items():
         setup = lab.prepare(_LOWER, floors=[upper], stairs=[stair], groups=[group])
         each = [lab.runs(lab.vary(setup, people=n), _RUNS[lab.model]) for n in _CROWDS]
         times[name] = np.array([[run.exit_time.max() for run in runs] for runs in each])
-    best = [min(times, key=lambda name: times[name][k].mean()) for k in range(len(_CROWDS))]
+    others = [name for name in times if name != "straight"]
+    gains = [[change(times["straight"][k], times[name][k]) for name in others] for k in range(3)]
     texts = [
-        f"{people} people: {name} ({mean_text(times[name][k])} s, split "
-        f"{mean_text(times['split'][k])} s)"
-        for k, (people, name) in enumerate(zip(_CROWDS, best, strict=True))
+        f"{n} people: {', '.join(map(change_text, row))}"
+        for n, row in zip(_CROWDS, gains, strict=True)
     ]
+    straight_wins = all(each.mean > 0 for each in gains[0])
+    split_wins = all(
+        row[-1].high < 0 and row[-1].mean == min(c.mean for c in row) for row in gains[1:]
+    )
     plain = times["straight"].mean(1)
     ours = [Series(name, _CROWDS, each.mean(1) / plain) for name, each in times.items()]
     return Outcome(
-        f"quickest with {'; '.join(texts)}",
-        best == ["straight", "split", "split"],
+        f"against the straight flight ({', '.join(others)}), {'; '.join(texts)}",
+        straight_wins and split_wins,
         [Plot("People", "Time over the straight flight's", ours)],
     )
 
@@ -60,7 +63,8 @@ CASES = [
         set_up="10, 100 or 250 people on 120 m² go down 3.5 m by a stair that is 2 m wide at the "
         "top: straight, straight with a landing, a dog-leg, or split into two flights of 1.3 m. "
         "Only the paper's abstract is at hand, so these sizes are ours.",
-        criterion="the straight flight is quickest for the few, the split stair for the others",
+        criterion="the straight flight is quickest for the few, "
+        "and the split stair for the others, beyond noise",
         tolerance="paper",
         measure=_stairs,
         cost_s=6,
