@@ -72,6 +72,8 @@ def _kinds(ink: Ink, labels: Ints, steps: Doorsteps, area: Floats, widest: Float
     from_a_room = steps.exit[~narrow[region] & (region < len(area) - 1)]
     # The cavity of a hollow wall, or of a door swing, touches the exit that lies across it.
     cavity = narrow[region] & np.isin(steps.exit, from_a_room)
+    # An exit that serves a mere pocket is blocked, and must be reported as that.
+    cavity |= (area[region] < _SMALLEST_ROOM_M2) & bool(from_a_room.size)
     kinds = np.where(narrow, Ground.VOID, Ground.CUT_OFF)
     kinds[region[~cavity]] = Ground.SERVED
     kinds[0], kinds[-1] = Ground.SOLID, Ground.OUTDOORS

@@ -114,6 +114,12 @@ def test_nobody_starts_in_the_hollow_wall_that_an_exit_crosses(read):
     assert plan.exits[0].width_m == 1
 
 
+def test_an_exit_that_serves_only_a_pocket_is_blocked(read):
+    plan = read(Sketch((ROOM, (0, -1.2, 1, -0.2)), (EXIT, (0, -1.4, 1, -1.2))))
+    assert (len(plan.exits), len(plan.blocked_exits)) == (1, 1)
+    assert plan.area_m2(Ground.SERVED) == pytest.approx(48, abs=0.1)
+
+
 def test_a_narrow_corridor_alone_is_served(read):
     plan = read(Sketch(((0, 0, 8, 0.6),), ((8, 0, 8.2, 0.6),)))
     assert plan.area_m2(Ground.SERVED) == pytest.approx(4.8, abs=0.1)
