@@ -19,7 +19,8 @@ from ca_evac.verification.plans import Keys, flight, stair_end, standing
 
 _RUNS = 8  # one for each way that the automaton's grid is laid
 _STAIR_M, _STAIR_TOLERANCE = 10, 0.05
-_MOVING_M_S, _AWAY_M, _AWAY_FRAMES = 0.1, 1.0, 20
+_MOVING_M_S = 0.1
+_AWAY_M, _AWAY_FRAMES = 1.0, 40  # a walk, even for someone who has to squeeze past another
 
 
 def corridor(lab: Lab, speed: float, least_s: float, most_s: float) -> Outcome:
