@@ -8,7 +8,9 @@ from ca_evac.verification.corridors import against_people
 from ca_evac.verification.rimea import crowds, routes, storeys, walking
 
 _QUEUE = "a queue (over 2.15 persons/m² in the 2 m square before an opening)"
-DOORS_FITTED = "Indirectly: `design` was fitted to 1.19 persons/(m s) at doors and passages."
+DOORS_FITTED = (
+    "Indirectly: the design calibration was fitted to 1.19 persons/(m s) at doors and passages."
+)
 
 _CASES = (
     Case(
