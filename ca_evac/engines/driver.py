@@ -81,7 +81,7 @@ def simulate(
     watch = _Watch(people, scenario.time_limit)
     gauges = Gauges(plan, setup.people, guide.top_speed) if wanted(plan) else None
     recorders = [*recorders, gauges] if gauges else recorders
-    look = int(min(max(_PERSON_FRAMES[scenario.model] / setup.people, 1), 600))
+    look = int(min(max(_PERSON_FRAMES[scenario.model] / setup.people, 10), 600))
     periods = [look, *(recorder.period for recorder in recorders)]
     frame = 0
     while True:

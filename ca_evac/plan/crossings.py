@@ -72,27 +72,33 @@ def _find(cells: Lattice, ends: Floats, found: Crossings) -> int:
     return count
 
 
-def near_throats(plan: Plan, placement: int, reach_m: float) -> Mask:
-    """The cells within about `reach_m` of an exit or of a gate that a crowd funnels into."""
+def near_throats(plan: Plan, placement: int, reach_m: float, per_width: float = 0) -> Mask:
+    """The cells near an exit, or near a gate that a crowd funnels into.
+
+    Near is about `reach_m`, or `per_width` times an inner gate's width if that is more.
+    """
     cells, crossed = lattice(plan, placement), crossings(plan, placement)
-    near = np.append(cells.doorstep >= 0, False)
+    reach = np.where(cells.doorstep >= 0, reach_m, 0)
+    by_gate = np.maximum(reach_m, per_width * plan.gates.width_m) * plan.gates.throat
     cell, link = np.nonzero(crossed.first >= 0)
     chain = crossed.first[cell, link]
     while len(chain):
-        near[cell[plan.gates.throat[crossed.gate[chain]]]] = True
+        np.maximum.at(reach, cell, by_gate[crossed.gate[chain]])
         chain = crossed.following[chain]
         cell, chain = cell[chain >= 0], chain[chain >= 0]
-    return _widened(cells, near, reach_m)
+    return _within(cells, reach)
 
 
 def near_flights(plan: Plan, placement: int) -> Mask:
     """The cells on flights and on their landings, where people close up to make the turn."""
     cells = lattice(plan, placement)
-    on = np.append(flights_under(plan, cells.x, cells.y) >= 0, False)
-    return _widened(cells, on, _LANDING_M)
+    return _within(cells, _LANDING_M * (flights_under(plan, cells.x, cells.y) >= 0))
 
 
-def _widened(cells: Lattice, near: Mask, reach_m: float) -> Mask:
-    for _ in range(round(reach_m / CELL_M) - 1):
-        near[cells.links[near[:-1]]] = True
-    return near[:-1]
+def _within(cells: Lattice, reach_m: Floats) -> Mask:
+    """The cells that some cell reaches along the links, each with its own reach."""
+    steps = np.append(np.round(reach_m / CELL_M), 0).astype(np.int16)
+    for left in range(steps.max(), 1, -1):
+        around = cells.links[steps[:-1] == left]
+        steps[around] = np.maximum(steps[around], left - 1)
+    return steps[:-1] > 0

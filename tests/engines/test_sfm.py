@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import ca_evac
-from ca_evac.engines import simulate
+from ca_evac.engines import simulate, with_threads
 from ca_evac.engines.sfm import forces
 from ca_evac.engines.sfm.bench import SIZE
 from ca_evac.engines.sfm.parameters import CALIBRATIONS
@@ -56,6 +56,15 @@ def test_a_step_ten_times_too_long_stays_finite_and_inside(draw):
     steps = np.hypot(np.diff(paths.x), np.diff(paths.y))[np.diff(paths.person) == 0]
     assert steps.max() < 0.4
     assert not crosses_a_wall(result)
+
+
+@pytest.mark.parametrize("exits", [[], [{"name": "E1", "flow_limit": 3}]])
+def test_one_run_on_several_threads_is_the_run_on_one(draw, exits):
+    plan = draw(room(60, 50, 10), 0.1) | {"people": 6500, "time_limit": 8, "exits": exits}
+    setup = set_up(inspect(ca_evac.load(**plan, model="sfm")))
+    one, three = simulate(setup, 0), simulate(with_threads(setup, 3), 0)
+    assert np.array_equal(one.stayed_at, three.stayed_at)
+    assert np.array_equal(one.exit_time, three.exit_time, equal_nan=True)
 
 
 def test_no_force_acts_through_a_wall(draw):

@@ -66,7 +66,7 @@ def build_grid(
         gap=_time_gaps(plan, placement, parameters),
         x=cells.x,
         y=cells.y,
-        threshold=_thresholds(cells, plan.exit_at),
+        threshold=_thresholds(cells, plan.exit_at, plan.clearance),
         crossings=crossed,
         first_exit_gate=len(plan.gates.width_m),
         gate_lanes=lanes,
@@ -126,13 +126,16 @@ def _time_gaps(plan: Plan, placement: int, parameters: Parameters) -> Floats:
     area = smoothed(cells, cells.area_m2, _AREA_ROUNDS)
     step = CELL_M / 1.34
     gap = (parameters.time_gap + step) * (CELL_M**2 / area).clip(0.6, 1.25) - step
-    funnel = near_throats(plan, placement, parameters.funnel) | near_flights(plan, placement)
+    funnel = near_throats(plan, placement, parameters.funnel, per_width=1) | near_flights(
+        plan, placement
+    )
     gap[funnel] = parameters.funnel_gap * parameters.time_gap
     return (gap.clip(0) * (parameters.time_gap > 0)).astype(np.float32)
 
 
 @kernel
-def _thresholds(cells: Lattice, exit_at: Ints) -> Floats:
+def _thresholds(cells: Lattice, exit_at: Ints, clearance: Floats) -> Floats:
+    """The nearest pixel of the exit that is clear of its jambs."""
     points = np.zeros((len(cells.x), 2), np.float32)
     rows, columns = exit_at.shape
     for cell in range(len(cells.x)):
@@ -141,7 +144,7 @@ def _thresholds(cells: Lattice, exit_at: Ints) -> Floats:
         row, column, nearest = cells.row[cell], cells.column[cell], math.inf
         for r in range(max(row - cells.side, 0), min(row + cells.side + 1, rows)):
             for c in range(max(column - cells.side, 0), min(column + cells.side + 1, columns)):
-                away = (r - row) ** 2 + (c - column) ** 2
+                away = (r - row) ** 2 + (c - column) ** 2 + 1e3 * (clearance[r, c] < 0.15)
                 if exit_at[r, c] == cells.doorstep[cell] and away < nearest:
                     nearest = away
                     points[cell, 0] = (c + 0.5) * cells.pitch

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ca_evac.arrays import u32
 from ca_evac.chance import uniform
 from ca_evac.engines.ca.automaton import (
     LEAVE,
@@ -38,7 +39,8 @@ def choose_link(a: Automaton, i: int, horizon: float) -> tuple[int, float, float
         weights = a.weights
     total, soonest, is_open = np.float32(0), math.inf, 0
     for k in range(8):
-        opens = a.cells.open_at[links[k]] if weights[k] > 0 else math.inf
+        opens = a.cells.open_at[u32(links[k])]
+        opens = opens if weights[k] > 0 else math.inf
         is_open |= int(opens < horizon) << k
         total += weights[k] * np.float32(opens < horizon)
         soonest = min(soonest, opens if opens >= horizon else math.inf)

@@ -137,8 +137,9 @@ def _settle(a: Automaton, i: int, source: int, link: int, horizon: float) -> Non
         contested = a.cells.claims[target] > 1
         wins = a.cells.favourite[target] == i
         if wins:
-            least = (1 - MOST_LIKELY_STAY) / (1 - contested * _stalemate(a, i))
-            wins = uniform(a.chance) < max(chance_of_going(a, i, link), least)
+            drawn = uniform(a.chance)
+            if drawn >= chance_of_going(a, i, link):  # the rules together never take every chance
+                wins = drawn * (1 - contested * _stalemate(a, i)) < 1 - MOST_LIKELY_STAY
         time = max(time, a.cells.open_at[target]) if wins else time
     else:
         wins = someone_to_pass(a, i, time) == link & 7

@@ -1,7 +1,9 @@
 """Helbing's social force model, with a time gap for people who walk."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -19,6 +21,7 @@ from ca_evac.scenario import Scenario
 
 _LOOK_S = 0.2  # between looks at walking speed
 _WALKING = 2.1  # m/s; faster crowds get shorter steps
+_LEAST_SHARE = 2_000  # bodies that are worth a thread
 _SHOVE = 0.5  # m/s by which anyone can be pushed past the highest free speed
 
 
@@ -34,6 +37,7 @@ class Forces:
     terrain: Terrain
     parameters: Parameters
     longest_step_s: float
+    threads: int = 1  # for each run
 
     def start(self, crowd: Crowd, people: People) -> "Running":
         p, count = self.parameters, len(crowd.x)
@@ -62,18 +66,39 @@ class Forces:
             top_speed=fastest + _SHOVE,
             stride_m=(fastest + _SHOVE) * step_s * steps_per_look,
         )
-        return Running(world, steps_per_frame)
+        return Running(world, steps_per_frame, self.threads)
 
 
 @dataclass(eq=False)
 class Running:
     world: World
     steps_per_frame: int
+    threads: int
     frame: int = 0
 
     def advance(self, frame: int) -> None:
-        step.advance(self.world, self.frame * self.steps_per_frame, frame * self.steps_per_frame)
+        steps = range(self.frame * self.steps_per_frame, frame * self.steps_per_frame)
+        shares = min(self.threads, int(self.world.bodies.used[0]) // _LEAST_SHARE)
+        if shares > 1:
+            self._advance_together(steps, shares)
+        else:
+            step.advance(self.world, steps.start, steps.stop, step.WHOLE, 0, 1)
         self.frame = frame
+
+    def _advance_together(self, steps: range, shares: int) -> None:
+        """Several threads take a share of each phase. The result is that of one thread."""
+        # At an exit with a flow limit it matters who moves first.
+        alone = step.SORT | step.MOVE * bool(self.world.terrain.exits[:, 2].any())
+        with ThreadPoolExecutor(shares - 1) as pool:
+            for k in steps:
+                looking = k % self.world.steps_per_look == 0
+                for phase in (step.SORT, step.FIND_WAYS) * looking + (step.FEEL, step.MOVE):
+                    count = 1 if phase & alone else shares
+                    work = partial(step.advance, self.world, k, k + 1, phase)
+                    others = [pool.submit(work, share, count) for share in range(1, count)]
+                    work(0, count)
+                    for other in others:
+                        other.result()
 
     def heed(self, who: Ints) -> None:
         """Everybody reads their route and speed at the next look."""

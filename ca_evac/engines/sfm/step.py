@@ -37,6 +37,8 @@ from ca_evac.engines.sfm.terrain import nearest_wall, way_out
 from ca_evac.engines.sfm.wishes import find_way, make_wishes
 from ca_evac.jit import kernel, lean_kernel, rule
 
+# The phases of a step. Within one, but for SORT, no body reads what another writes.
+SORT, FIND_WAYS, FEEL, MOVE, WHOLE = 1, 2, 4, 8, 15
 _CREDIT_S = 0.4  # of idle time that an exit with a flow limit can make up
 _PIECE_M = 0.07  # a move is checked against the plan this often
 
@@ -134,24 +136,27 @@ def _move(w: World, block: int, time: float) -> None:
 
 
 @kernel
-def advance(w: World, step: int, until: int) -> None:
+def advance(w: World, step: int, until: int, phases: int, share: int, shares: int) -> None:
+    """The `phases` of these steps, for one of `shares` equal shares of the bodies."""
     b = w.bodies
     seen, bench = np.empty(MOST_SEEN, np.uint32), np.zeros(SIZE, np.float32)
     while step < until and b.used[0]:
         time, looking = step * w.step_s, step % w.steps_per_look == 0
-        if looking:
+        if looking and phases & SORT:
             if len(w.terrain.portals):
                 renew_images(w)
             sort_bodies(b)
-            for i in range(u32(b.used[0])):
-                find_way(w, i, time)
         blocks = (b.used[0] + BLOCK - 1) // BLOCK
-        for block in range(blocks):
+        first, last = blocks * share // shares, blocks * (share + 1) // shares
+        if looking and phases & FIND_WAYS:
+            for i in range(u32(first * BLOCK), u32(min(last * BLOCK, b.used[0]))):
+                find_way(w, i, time)
+        for block in range(first, last if phases & FEEL else first):
             if looking:
                 list_neighbours(w, block, seen)
                 make_wishes(w, block, bench)
             find_forces(w, block, bench)
-        for block in range(blocks):
+        for block in range(first, last if phases & MOVE else first):
             _move(w, block, time)
         step += 1
 

@@ -110,7 +110,8 @@ def find_way(w: World, i: int, time: float) -> None:
         if t.hazards and t.distance[route][here] < t.distance[t.boldest[route]][here] + _SAME_M:
             v[STREAM, i] = t.boldest[route]  # past the danger, all queue as one
         if len(t.flights):
-            v[CARE, i] = True  # a flight may be no part of their route
+            if t.setting[square] == LANDING:  # the flight may be no part of their route
+                v[CARE, i] = True
             if t.flight_at[here] >= 0:
                 down_x, down_y, run = t.flights[t.flight_at[here]]
                 gait = DOWN if down_x * v[WAY_X, i] + down_y * v[WAY_Y, i] >= 0 else UP
