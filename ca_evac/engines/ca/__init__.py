@@ -50,7 +50,7 @@ class Automata:
             cells=Cells.empty(len(grid.x)),
             walkers=Walkers.on(crowd.cell, people.start_time),
             timetable=Timetable.empty(count, tick_s),
-            moves=Moves(*np.empty((3, count), np.int32)),
+            moves=Moves(*np.empty((3, count), np.uint32)),
             gate_clock=np.zeros(grid.gate_lanes.shape[1]),
             exit_clock=np.zeros(len(grid.exit_headway)),
             chance=crowd.chance.copy(),

@@ -59,7 +59,7 @@ def build_grid(
     if literal:
         _weigh_literally(plan, routes, cells, steps)
     return Grid(
-        links=cells.links,
+        links=cells.links.view(np.uint32),  # unsigned indices need no test for wrapping round
         steps=steps,
         distance=down.distance,
         leave=down.leave,

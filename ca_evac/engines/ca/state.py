@@ -49,7 +49,7 @@ class Walkers(NamedTuple):
 
     @classmethod
     def on(cls, cell: Ints, start_time: Floats) -> "Walkers":
-        cell = cell.astype(np.int32)
+        cell = cell.astype(np.uint32)
         return cls(
             cell,
             np.zeros(len(cell), "f"),

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ca_evac.arrays import Ints
+from ca_evac.arrays import Ints, u32
 from ca_evac.chance import uniform
 from ca_evac.engines.ca.automaton import (
     LEAVE,
@@ -177,7 +177,7 @@ def _tick(a: Automaton) -> None:
     i = take_due(a.timetable)
     while i != NOBODY:
         following = a.timetable.following[i]
-        link = intend(a, i, horizon)
+        link = intend(a, u32(i), horizon)
         if link != STAY:
             a.moves.person[count], a.moves.source[count] = i, a.walkers.cell[i]
             a.moves.link[count] = link
