@@ -88,3 +88,11 @@ def test_the_published_model_arches_at_a_door(draw):
         return np.sort(gaps)[-3:].mean() / np.median(gaps)
 
     assert longest_pause(calibration="paper", speed=4) > 2 * longest_pause(speed=1.34)
+
+
+@pytest.mark.parametrize("angle", [0, 29, 45, 78])
+def test_slow_people_edge_through_the_narrowest_gap_that_the_plan_allows(draw, angle):
+    for width in (0.42, 0.44, 0.46, 0.48, 0.5):
+        plan = draw(passage(width, 1, 4, 3, angle=angle), 0.025)
+        result = ca_evac.run(**plan, people=6, runs=3, speed=0.4, model="sfm")
+        assert {run.ending for run in result.runs} in ({"empty"}, {"trapped"})

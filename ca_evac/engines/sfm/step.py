@@ -20,6 +20,7 @@ from ca_evac.engines.sfm.state import (
     GRIP,
     IDLE,
     IMAGE,
+    PACE,
     PORTAL,
     STREAM,
     TO_GO,
@@ -29,17 +30,19 @@ from ca_evac.engines.sfm.state import (
     WAY_Y,
     WISH_X,
     WISH_Y,
+    Terrain,
     World,
     X,
     Y,
 )
-from ca_evac.engines.sfm.terrain import nearest_wall, way_out
+from ca_evac.engines.sfm.terrain import nearest_wall, pixel, way_out
 from ca_evac.engines.sfm.wishes import find_way, make_wishes
 from ca_evac.jit import kernel, lean_kernel, rule
 
 # The phases of a step. Within one, but for SORT, no body reads what another writes.
 SORT, FIND_WAYS, FEEL, MOVE, WHOLE = 1, 2, 4, 8, 15
 _CREDIT_S = 0.4  # of idle time that an exit with a flow limit can make up
+_SLOT_M = 0.24  # from the nearest wall, a little way off the one that is in the way
 _PIECE_M = 0.07  # a move is checked against the plan this often
 
 
@@ -69,6 +72,29 @@ def _leave(w: World, i: int, time: float) -> None:
 
 
 @rule
+def _in_a_slot(t: Terrain, x: float, y: float) -> bool:
+    _, nx, ny = nearest_wall(t, x, y)
+    return bool(t.clearance[pixel(t, x + 0.1 * nx, y + 0.1 * ny)] < _SLOT_M)
+
+
+@rule
+def _feel_the_way(w: World, i: int, dt: float, time: float) -> None:
+    """In a gap hardly wider than a body, edge on from pixel to pixel along the route."""
+    v, t = w.bodies.values, w.terrain
+    distance = t.distance[w.people.route[w.bodies.person[i]]]
+    r, c = int(v[Y, i] / t.pitch), int(v[X, i] / t.pitch)
+    least, dx, dy = distance[r, c], 0.0, 0.0
+    for row, column in ((r, c + 1), (r, c - 1), (r + 1, c), (r - 1, c)):
+        if distance[row, column] < least:
+            least = distance[row, column]
+            dx, dy = (column + 0.5) * t.pitch - v[X, i], (row + 0.5) * t.pitch - v[Y, i]
+    part = min(v[PACE, i] * dt / max(math.hypot(dx, dy), 1e-6), 1.0)
+    x, y = f32(v[X, i] + part * dx), f32(v[Y, i] + part * dy)
+    if _can_stand(w, i, x, y, time):
+        v[X, i], v[Y, i] = x, y
+
+
+@rule
 def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None:
     """A centre never leaves the walkable pixels, whatever the forces: it slides along them."""
     v, t = w.bodies.values, w.terrain
@@ -81,6 +107,9 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
         x, y = v[X, i], v[Y, i]
         if _can_stand(w, i, f32(x + vx * dt), f32(y + vy * dt), time):
             v[X, i], v[Y, i] = x + vx * dt, y + vy * dt
+        elif w.parameters.time_gap and _in_a_slot(w.terrain, x, y):
+            _feel_the_way(w, i, dt, time)
+            v[VX, i], v[VY, i] = v[WISH_X, i], v[WISH_Y, i]
         else:
             _, nx, ny = nearest_wall(t, x, y)
             slide = vy * nx - vx * ny
