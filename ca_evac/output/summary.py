@@ -71,7 +71,9 @@ def provenance(scenario: Scenario, plan: Plan, findings: Sequence[Finding]) -> d
 
 def interval(change: Difference | None) -> dict[str, float | None] | None:
     """Its ends are None for a single run."""
-    return change and {end: s if np.isfinite(s) else None for end, s in vars(change).items()}
+    if not change:
+        return None
+    return {end: s if np.isfinite(s) else None for end, s in vars(change).items()}
 
 
 def sheets(plan: Plan) -> list[dict[str, Any]]:
