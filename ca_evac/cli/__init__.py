@@ -1,11 +1,14 @@
 """The `ca-evac` command. Each command imports what is slow only once it runs."""
 
+import errno
 import gc
 import importlib
 import io
 import os
 import pkgutil
 import sys
+from contextlib import suppress
+from typing import Annotated
 
 import typer
 
@@ -25,8 +28,20 @@ app = typer.Typer(
 )
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"ca-evac {version('ca-evac')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _about() -> None:
+def _about(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
     """How long does a building take to empty, where does it jam, and does a change help?"""
 
 
@@ -49,6 +64,12 @@ def main() -> None:
                 "There is not enough memory for this. Give fewer --people, --runs or --jobs, leave "
                 "out --trajectories, or crop the picture. Earlier results are kept."
             )
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EFBIG):
+                raise
+            with suppress(OSError):
+                sys.stdout.close()  # or the interpreter would try again as it ends
+            _refuse(f"The output could not be written ({error.strerror}). Make room on its disk.")
         finally:
             gc.freeze()  # spares the interpreter a last search for garbage
 

@@ -26,6 +26,11 @@ def load(source: Source, **settings: Any) -> Scenario:
     path = Path(source).expanduser()
     if not path.is_file():
         path = examples().get(str(source), path)
+    if str(source).isalnum() and not os.path.lexists(path):
+        raise InputError(
+            f"{source}: there is no such file or bundled map. Give a picture, a scenario .toml, "
+            f"or one of: {', '.join(examples())}."
+        )
     if path.suffix.lower() != ".toml":
         return Scenario(**{"picture": path, **settings})
     text, stored = _read(path)

@@ -90,7 +90,8 @@ def _listed(key: str, given: Sequence[Any]) -> list[Any]:
         raise InputError(f"{key} cannot be varied. {_FIXED[key]}")
     if isinstance(given, str) or not hasattr(given, "__iter__") or not (values := list(given)):
         raise InputError(f"{key}: give a list of one or more values.")
-    return [value.item() if hasattr(value, "item") else value for value in values]
+    plain = (value.item() if hasattr(value, "item") else value for value in values)
+    return list({repr(value): value for value in plain}.values())
 
 
 def _baseline(scenario: Scenario, values: dict[str, list[Any]]) -> Scenario:

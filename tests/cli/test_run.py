@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -109,3 +110,16 @@ def test_ctrl_c_and_lack_of_memory_end_plainly(work, status, message):
     assert done.returncode == status
     assert message in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_the_version_is_shown():
+    assert re.fullmatch(r"ca-evac \d\S+\n", CliRunner().invoke(app, ["--version"]).stdout)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_behind_standard_output_is_explained():
+    command = [sys.executable, "-c", "from ca_evac.cli import main; main()", "--version"]
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "Make room" in done.stderr

@@ -74,3 +74,8 @@ def test_another_encoding_is_reported_with_its_line(tmp_path):
 def test_no_empty_table_is_written(tmp_path):
     scenario = load("a.png", floors=[{"name": "Up", "picture": "b.png"}])
     assert "colors" not in to_toml(scenario, tmp_path)
+
+
+def test_a_mistyped_map_gets_the_list_of_maps():
+    with pytest.raises(InputError, match=r"no such file or bundled map.*hall"):
+        load("hal")

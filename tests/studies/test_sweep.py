@@ -1,6 +1,7 @@
 import pytest
 
 from ca_evac import InputError
+from ca_evac.output.studies.terminal import study_text
 from ca_evac.scenario.sketch import Sketch, room
 from ca_evac.studies.sweep import sweep
 
@@ -62,3 +63,13 @@ def test_a_path_reaches_into_any_table(draw):
 def test_refusals(draw, vary, message):
     with pytest.raises(InputError, match=message):
         sweep(**draw(room(5, 5, 1)), vary=vary, people=10)
+
+
+def test_a_value_given_twice_is_run_once(draw):
+    assert len(sweep(**draw(room(4, 3, 1)), vary={"people": [2, 2]}, runs=1).trials) == 1
+
+
+def test_a_groups_own_delay_is_no_movement_time(draw):
+    groups = [{"name": "Late", "people": 2, "pre_movement": 5}]
+    study = sweep(**draw(room(4, 3, 1)), vary={"speed": [1]}, groups=groups, runs=1)
+    assert "movement times" not in study_text(study)

@@ -25,7 +25,7 @@ def advise(
     settings: Settings,
     studying: Studying,
 ) -> None:
-    """Find the best place for a new exit, and the door most worth widening."""
+    """Find where to add an exit, and which door to widen."""
     from ca_evac.scenario import load
 
     stem = load(source, **settings).picture.stem

@@ -9,7 +9,7 @@ from ca_evac.cli.options import BAD_INPUT, AsJson, Input, Out, Settings, with_sc
 
 @with_scenario_options
 def check(source: Input, *, settings: Settings, out: Out = None, as_json: AsJson = False) -> None:
-    """Show how a plan was read, and all that is wrong or doubtful about it."""
+    """Show how a plan was read, and what is wrong or doubtful."""
     from ca_evac.scenario import load
 
     scenario = load(source, **settings)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from ca_evac.analysis.statistics import Difference
 from ca_evac.output.wording import capital, counted, people
+from ca_evac.scenario import Scenario
 from ca_evac.studies.trials import Sample, Study, Trial
 
 _MOST_REASONS = 6
@@ -105,7 +106,12 @@ def closing_notes(study: Study) -> Iterator[str]:
         if loose
         else ""
     )
-    if not any(trial.variant.scenario.pre_movement for trial in trials):
+    if not any(_has_delays(trial.variant.scenario) for trial in trials):
         yield "These are movement times: detection, alarm and pre-movement are not included."
     if record.journal.trouble:
         yield f"Runs could not be stored for resuming ({record.journal.trouble})."
+
+
+def _has_delays(scenario: Scenario) -> bool:
+    own = any(group.pre_movement for group in scenario.groups)
+    return bool(scenario.pre_movement or scenario.phases or own)
