@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ca_evac.arrays import Floats
+from ca_evac.arrays import Floats, Ints
 from ca_evac.scenario import Model
 from ca_evac.verification.lab import Lab
 
@@ -14,8 +14,8 @@ Tolerance = Literal["guideline", "paper", "ours"]
 
 class Series(NamedTuple):
     label: str  # the model's name is put before that of one of ours
-    x: Sequence[float] | Floats
-    y: Sequence[float] | Floats
+    x: Sequence[float] | Floats | Ints
+    y: Sequence[float] | Floats | Ints
 
 
 class Plot(NamedTuple):
