@@ -33,3 +33,7 @@ from .studies.sweep import Sweep as Sweep
 from .studies.sweep import sweep as sweep
 from .studies.trials import Study as Study
 from .studies.trials import Trial as Trial
+from .verification.reporting import save_verification as save_verification
+from .verification.reporting import verification_summary as verification_summary
+from .verification.running import Verification as Verification
+from .verification.running import verify as verify

@@ -17,6 +17,7 @@ from ca_evac.routing.descent import descent
 
 RETHINK_S = 5.0  # between looks at the queues
 _LEAST_GAIN_S, _LEAST_GAIN = 2.0, 0.1  # for a change of mind; both double with each one made
+_WALK_WEIGHT = 3  # seconds of waiting that people accept to save one of walking
 _RINGS = 96  # of distance around a gate, in which the people who head for it are counted
 
 
@@ -81,10 +82,10 @@ def _ring(ways: Controls, distance: Floats, route: int, cell: int) -> int:
 def _estimate(
     ways: Controls, distance: Floats, within: Ints, route: int, cell: int, speed: float
 ) -> float:
-    """The walk or the wait at the narrowest place, whichever is longer, and the walk beyond it."""
-    gate, beyond = ways.gate[route, cell], ways.beyond_m[route, cell]
+    """The wait at the narrowest place, and the walk, as long as it feels."""
+    gate = ways.gate[route, cell]
     wait = within[gate, _ring(ways, distance, route, cell)] / ways.flow[gate]
-    return max((distance[route, cell] - beyond) / speed, wait) + beyond / speed
+    return wait + _WALK_WEIGHT * distance[route, cell] / speed
 
 
 @kernel

@@ -39,6 +39,12 @@ def controls(plan: Plan, routes: Routes, placement: int) -> Controls:
     return plan.memo((controls, routes.each, placement), build)
 
 
+def narrowest_ahead(plan: Plan, routes: Routes, placement: int) -> Floats:
+    """By route and cell: the width in metres of the narrowest place on the way out."""
+    found = controls(plan, routes, placement)
+    return found.flow[found.gate] / USUAL_FLOW
+
+
 @kernel
 def _trace(
     links: Ints, down: Descent, crossed: Crossings, order: Ints, first_exit: int, found: Controls

@@ -9,9 +9,9 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import Any
 
-from ca_evac.engines import Setup
+from ca_evac.engines import Setup, with_threads
 from ca_evac.plan.lattice import placements
-from ca_evac.studies.workers import Measure, Workers
+from ca_evac.studies.workers import Measure, Threads, Workers
 
 Progress = Callable[[int, int], None]  # runs done, runs in all
 
@@ -76,6 +76,8 @@ def collect(
 ) -> list[Any]:
     """What was measured in runs `first` to `count` - 1 of one setup, in their order."""
     measured: dict[int, Any] = {}
+    if isinstance(workers, Threads):  # those that no run of its own can keep busy
+        setup = with_threads(setup, workers.slots // max(count - first, 1))
     if progress:
         progress(first, count)
     for _, batch in execute([Order(lambda: setup, range(first, count), measure)], workers):

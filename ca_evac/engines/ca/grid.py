@@ -7,6 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from ca_evac.arrays import Floats, Ints, Mask
+from ca_evac.engines.ca.corners import go_wide
 from ca_evac.engines.ca.parameters import Parameters
 from ca_evac.engines.ca.rules import attraction
 from ca_evac.jit import kernel
@@ -51,11 +52,14 @@ def build_grid(
     if parameters.lane:
         lanes = np.maximum(widths - parameters.edge, widths.clip(max=parameters.lane))
         lanes /= parameters.lane
+        lanes[:, np.flatnonzero(~plan.gates.throat)] *= parameters.passage
     else:
         lanes = np.full(widths.shape, np.inf)
         crossed = crossed._replace(first=np.full_like(crossed.first, -1))
     wary = np.array([bool(route.threat) for route in routes.each])
     _weigh(cells, down, crossed, parameters.attraction, wary, steps)
+    if parameters.wide_turns:
+        go_wide(plan, routes, placement, parameters, steps[:, :, WEIGHT])
     if literal:
         _weigh_literally(plan, routes, cells, steps)
     return Grid(

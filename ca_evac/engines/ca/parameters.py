@@ -17,12 +17,16 @@ class Parameters(NamedTuple):
     credit: float = 0.4  # seconds of idle time that a gate can make up
     funnel: float = 1.6  # metres around a throat in which people close up
     funnel_gap: float = 0.1  # the part of the time gap that they keep there
+    passage: float = 1.0  # the part of a door's lanes that a passage of its width has
+    wide_turns: bool = False  # where the way is broad
     squeeze: float = 0.6  # seconds that it takes to change places with someone
 
 
+_WALKING = Parameters(20.0, 0.2, 0.05, 0.02, 0.01, time_gap=0.0, lane=0.0, wide_turns=True)
+
 CALIBRATIONS = {
-    "design": Parameters(20.0, 0.2, 0.05, 0.02, 0.01, time_gap=0.833, lane=0.66),
-    "lab": Parameters(20.0, 0.2, 0.05, 0.02, 0.01, time_gap=0.52, lane=0.41, edge=0.26, funnel=2.4),
+    "design": _WALKING._replace(time_gap=0.833, lane=0.66, passage=0.96),
+    "lab": _WALKING._replace(time_gap=0.52, lane=0.423, edge=0.26, funnel=2.4, squeeze=1.0),
     # The published values are for walking at 1 m/s. These give the same chances at 1.34 m/s.
     "paper": Parameters(
         20.0, 1 / 1.34, 1.5 / 1.34, 0.1 / 1.34, 0.3 / 1.34, time_gap=0.0, lane=0.0, tick=1.0

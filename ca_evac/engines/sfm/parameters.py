@@ -22,6 +22,7 @@ class Parameters(NamedTuple):
 
     # What a walking crowd adds. Without a time gap, none of it acts.
     time_gap: float = 0.0  # T, seconds kept to the person ahead
+    funnel: float = 2.4  # metres around a throat, where the time gap differs
     funnel_gap: float = 1.0  # the part of it that they keep near a door
     stair_gap: float = 1.0  # on stairs
     landing_gap: float = 1.0  # on landings
@@ -29,6 +30,7 @@ class Parameters(NamedTuple):
     lane: float = 1.0  # metres to the side within which they count
     relief: float = 2.4  # m/s more that is allowed when they are at the lane's edge
     from_behind: float = 1.0  # the part of the social force that is felt from someone behind
+    footing: float = 0.0  # the part of a backward push that one stands up to
     creep: float = 0.3  # m/s, when squeezing past someone who waits or comes the other way
 
 
@@ -41,16 +43,23 @@ _WALKING = Parameters(
     stiffness=2000.0,
     sliding=3000.0,
     reach=3.0,
-    stair_gap=1.6,
+    stair_gap=1.68,
     landing_gap=0.5,
+    footing=0.7,
     blend=0.75,
     time_step=0.1,
 )
 
 CALIBRATIONS = {
-    "design": _WALKING._replace(time_gap=0.65, funnel_gap=0.8, lane=1.1, from_behind=0.47),
+    "design": _WALKING._replace(time_gap=0.65, funnel_gap=0.84, lane=1.1, from_behind=0.47),
     "lab": _WALKING._replace(
-        time_gap=0.63, funnel_gap=0.43, lane=0.61, from_behind=0.56, headroom=0.42
+        time_gap=0.68,
+        funnel_gap=0.335,
+        lane=0.45,
+        from_behind=0.36,
+        headroom=0.44,
+        wall_strength=450.0,
+        funnel=4.0,
     ),
     "paper": Parameters(),
 }

@@ -35,6 +35,7 @@ class Terrain(NamedTuple):
     exits: Floats  # the way outward (zero for one that stands free), and the least headway
     distance: Floats  # by route
     to_any_exit: Floats  # shut ones included
+    breadth: Floats  # by route and square: the narrowest place ahead, in metres
     setting: Ints  # by square of CELL_M: OPEN, FUNNEL or LANDING
     flight_at: Ints
     flights: Floats  # the way down, and the run

@@ -144,8 +144,10 @@ def _move(w: World, block: int, time: float) -> None:
     for i in range(u32(block * BLOCK), u32(min((block + 1) * BLOCK, w.bodies.used[0]))):
         if not p.time_gap:
             kept = f32(1 - w.step_s / (p.relaxation * _inertia(w, i) + p.blend * w.step_s))
-        vx = kept * v[VX, i] + (f32(1) - kept) * (v[WISH_X, i] + drift * v[FORCE_X, i])
-        vy = kept * v[VY, i] + (f32(1) - kept) * (v[WISH_Y, i] + drift * v[FORCE_Y, i])
+        ux, uy = v[WISH_X, i] + drift * v[FORCE_X, i], v[WISH_Y, i] + drift * v[FORCE_Y, i]
+        back = f32(p.footing) * min(ux * v[WAY_X, i] + uy * v[WAY_Y, i], f32(0))
+        vx = kept * v[VX, i] + (f32(1) - kept) * (ux - back * v[WAY_X, i])
+        vy = kept * v[VY, i] + (f32(1) - kept) * (uy - back * v[WAY_Y, i])
         if vx * vx + vy * vy > f32(w.top_speed**2):
             scale = f32(w.top_speed) / math.sqrt(vx * vx + vy * vy)
             vx, vy = vx * scale, vy * scale

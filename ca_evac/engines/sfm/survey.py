@@ -9,18 +9,20 @@ from ca_evac.plan.crossings import near_flights, near_throats
 from ca_evac.plan.lattice import CELL_M, lattice
 from ca_evac.plan.slopes import flight_at
 from ca_evac.routing import Route, Routes, solve
+from ca_evac.routing.controls import narrowest_ahead
 
-_FUNNEL_M = 2.4  # around a throat, where the time gap differs
 _PORTAL_M = 1.7  # around a portal, where people have images
 
 
-def survey(plan: Plan, routes: Routes) -> Terrain:
+def survey(plan: Plan, routes: Routes, funnel_m: float) -> Terrain:
     every_exit = Route(frozenset(range(len(plan.exits))))
     any_exit = routes if routes.each[0] == every_exit else solve(plan, [every_exit])
     cells = lattice(plan)
     setting = np.zeros(cells.first.shape, np.uint8)
-    setting.flat[cells.square[near_throats(plan, 0, _FUNNEL_M)]] = FUNNEL
+    setting.flat[cells.square[near_throats(plan, 0, funnel_m)]] = FUNNEL
     setting.flat[cells.square[near_flights(plan, 0)]] = LANDING
+    breadth = np.zeros((len(routes.each), *setting.shape), np.float32)
+    breadth.reshape(len(breadth), -1)[:, cells.square] = narrowest_ahead(plan, routes, 0)
     exits = [(*np.multiply(e.outward, not e.free_standing), e.headway_s) for e in plan.exits]
     portals = [(*portal.centre, *portal.outward, portal.width_m / 2) for portal in plan.portals]
     kinds = [(each.exits, each.stairs, each.threat and each.threat.since) for each in routes.each]
@@ -33,6 +35,7 @@ def survey(plan: Plan, routes: Routes) -> Terrain:
         exits=np.array(exits, np.float32),
         distance=routes.distance,
         to_any_exit=any_exit.distance[0],
+        breadth=breadth,
         setting=setting,
         flight_at=flight_at(plan),
         flights=np.array([(*f.down, f.run) for f in plan.flights], np.float32).reshape(-1, 3),

@@ -118,7 +118,8 @@ def find_way(w: World, i: int, time: float) -> None:
                 free *= w.people.gait[person, gait] * run
                 v[GAP, i] = p.time_gap * p.stair_gap
         held_up = v[PACE, i] < 0.85 * free or t.setting[square] == LANDING
-        if p.time_gap and v[CLEARANCE, i] < _CORNER_M and held_up:
+        corner_m = max(_CORNER_M, t.breadth[route][square] / 2)
+        if p.time_gap and v[CLEARANCE, i] < corner_m and held_up:
             _turn_wide(w, i)
         if len(w.people.urge) and w.people.urge[person, SWAY] > 0 and not _give_in(w, i, person):
             v[STREAM, i], free = IDLE, f32(0)
