@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints
-from ca_evac.engines import FRAME_S, People
+from ca_evac.engines import FRAME_S, People, Run, Setup
+from ca_evac.engines.driver import JAM_S
 from ca_evac.plan import Plan
 
 _BEYOND_M = (0.03, 0.06)  # past the threshold, in the two frames after leaving
@@ -22,6 +23,14 @@ class Trajectories:
     frame: Ints
     x: Floats
     y: Floats
+
+
+def expected_end(setup: Setup, run: Run) -> float:
+    """About when a run stops if it is simulated again."""
+    if run.ending == "out of time":
+        return setup.scenario.time_limit
+    last = float(np.fmax(run.exit_time, run.start_time).max())
+    return last + JAM_S * (run.ending == "jammed")
 
 
 class TrajectoryRecorder:

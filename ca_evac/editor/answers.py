@@ -60,12 +60,9 @@ def answer(result: Result, final: bool) -> dict[str, Any]:
     alarms = [] if result.emptied else [wording.headline(result), *wording.who_stayed(result)]
     notes = [wording.scope(result)]
     if final:
-        notes += [f"The worst queue is at {queue.place.text}." for queue in result.queues[:1]]
-        notes += [wording.by_hand(result, result.hand_calculation)]
-    warnings = sum(finding.level == "warning" for finding in result.findings)
-    read_first = f"Read the {wording.counted(warnings, 'warning')} below before you rely on this."
+        notes += [wording.worst_queue(result), wording.by_hand(result, result.hand_calculation)]
     return figures(result) | {
-        "warning": read_first if warnings else None,
+        "warning": wording.read_first(result) or None,
         "name": wording.time_name(result),
         "alarms": [in_page_words(line, result.scenario) for line in alarms],
         "notes": [note for note in notes if note],

@@ -152,9 +152,7 @@ def replay(session: Current) -> Json:
     job, check = _ready(session.answering), session.check
     try:
         if check and check.comparison:
-            results = check.comparison.results.items()
-            named = {wording.capital(wording.MODELS[model]): each for model, each in results}
-            return side_by_side(named, job.cancel)
+            return side_by_side(wording.by_model(check.comparison), job.cancel)
         setup = _ready(job.result).setup
         return encode(setup.plan, {"": record(setup, _ready(job.shown), cancel=job.cancel)})
     except CancelledError:

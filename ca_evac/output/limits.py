@@ -3,9 +3,9 @@
 import numpy as np
 
 from ca_evac.analysis.hand import TOGAWA_FLOW
+from ca_evac.analysis.trajectories import expected_end
 from ca_evac.crowd import draw_crowd
 from ca_evac.engines import FRAME_S
-from ca_evac.engines.driver import JAM_S
 from ca_evac.errors import InputError
 from ca_evac.studies.ensemble import Result
 from ca_evac.studies.preparation import Inspection
@@ -27,8 +27,7 @@ def expected_rows(inspection: Inspection) -> float:
 
 def rows(result: Result) -> float:
     run = result.typical_run
-    end = float(np.nanmax(run.exit_time, initial=0)) + JAM_S * (run.ending == "jammed")
-    end = result.scenario.time_limit if run.ending == "out of time" else end
+    end = expected_end(result.setup, run)
     return float(np.nan_to_num(run.exit_time, nan=end).sum()) / FRAME_S
 
 

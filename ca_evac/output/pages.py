@@ -46,7 +46,7 @@ def write_run_report(folder: Path, result: Result) -> None:
 
 def write_comparison_report(folder: Path, comparison: Comparison) -> None:
     ca, sfm, plan = comparison.ca, comparison.sfm, comparison.ca.plan
-    named = {wording.capital(wording.MODELS[m]): r for m, r in comparison.results.items()}
+    named = wording.by_model(comparison)
     place = comparison.divergence
     pins = [(place.queue or place.last_exit).at] if place else []
     change = sfm.crowding.peak_density - ca.crowding.peak_density

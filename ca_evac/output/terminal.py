@@ -48,15 +48,15 @@ def comparison_text(comparison: Comparison, folder: Path | None = None) -> str:
     ca, sfm, hand = comparison.ca, comparison.sfm, comparison.hand_calculation
     times = [(wording.time_name(ca), "Mean", "95th percentile", "Computing")]
     stayed = []
-    for model, result in comparison.results.items():
-        name, time = wording.capital(wording.MODELS[model]), result.evacuation_time
+    for name, result in wording.by_model(comparison).items():
+        time = result.evacuation_time
         mean, p95 = (f"{time.mean:,.1f} s", f"{time.p95:,.1f} s") if time else ("none", "none")
         times.append((name, mean, p95, f"{result.cpu_s:,.2f} s"))
         stayed += [f"{name}: {line}" for line in wording.who_stayed(result)]
     notes = []
     assessed = [
-        f"{wording.capital(wording.MODELS[model])}: {line}"
-        for model, result in comparison.results.items()
+        f"{name}: {line}"
+        for name, result in wording.by_model(comparison).items()
         for line in assessment(result)[:1]
     ]
     if hand.sfpe and hand.togawa and comparison.emptied:
@@ -73,13 +73,9 @@ def comparison_text(comparison: Comparison, folder: Path | None = None) -> str:
         )
         for a, b in ((ca.exits[k], sfm.exits[k]) for k in _busiest(ca))
     ]
-    scope = (
-        f"{wording.people(ca.setup.people)}, {wording.counted(len(ca.runs), 'run')} of each model. "
-        + wording.left_out(ca)
-    )
     return blocks(
         wrapped([*wording.verdict(comparison), *stayed]),
-        [*aligned(times), *wrapped([scope, *notes])],
+        [*aligned(times), *wrapped([wording.comparison_scope(comparison), *notes])],
         wrapped([*assessed, *remarks(sfm)]),
         [*aligned(exits), *_more_exits(ca)],
         wrapped([wording.cut_off(ca), *first_findings(ca.findings)]),

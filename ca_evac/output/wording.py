@@ -31,6 +31,11 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def by_model(comparison: Comparison) -> dict[str, Result]:
+    """Both ensembles, under their models' names."""
+    return {capital(MODELS[model]): result for model, result in comparison.results.items()}
+
+
 def duration(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
     return f"{seconds:,.1f} s" + (f" ({minutes} min {rest} s)" if seconds >= 120 else "")
@@ -65,6 +70,23 @@ def scope(result: Result) -> str:
         f"{people(result.setup.people)}, {counted(len(result.runs), 'run')} of the "
         f"{MODELS[scenario.model]}, {scenario.calibration} calibration. {left_out(result)}"
     )
+
+
+def comparison_scope(comparison: Comparison) -> str:
+    ca = comparison.ca
+    return (
+        f"{people(ca.setup.people)}, {counted(len(ca.runs), 'run')} of each model with the same "
+        f"starts and speeds. {left_out(ca)}"
+    )
+
+
+def worst_queue(result: Result) -> str:
+    return "".join(f"The worst queue is at {queue.place.text}." for queue in result.queues[:1])
+
+
+def read_first(result: Result) -> str:
+    count = sum(finding.level == "warning" for finding in result.findings)
+    return f"Read the {counted(count, 'warning')} below before you rely on this." * bool(count)
 
 
 def left_out(result: Result) -> str:

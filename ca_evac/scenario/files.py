@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -34,9 +35,6 @@ def load(source: Source, **settings: Any) -> Scenario:
     if path.suffix.lower() != ".toml":
         return Scenario(**{"picture": path, **settings})
     text, stored = _read(path)
-    for floor in _floors(stored):
-        if isinstance(floor.get("picture"), str):
-            floor["picture"] = _picture(path, text, floor["picture"])
     try:
         return Scenario(**override(stored, settings))
     except InputError as error:
@@ -74,9 +72,10 @@ def _on_one_line(numbers: re.Match[str]) -> str:
 
 
 def _read(path: Path) -> tuple[str, dict[str, Any]]:
+    """Names match however their accents were typed; a path stays as the disk spells it."""
     try:
         text = path.read_text(encoding="utf-8-sig")
-        return text, tomllib.loads(text)
+        typed, stored = tomllib.loads(text), tomllib.loads(unicodedata.normalize("NFC", text))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the file's name and folder.") from None
     except UnicodeDecodeError as error:
@@ -85,8 +84,12 @@ def _read(path: Path) -> tuple[str, dict[str, Any]]:
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f'{path}: not valid TOML: {error}. Put text in straight "quotes", write decimals '
-            "with a point, and paths with / rather than \\."
+            "with a point, spaces as plain ones, and paths with / rather than \\."
         ) from None
+    for floor, as_typed in zip(_floors(stored), _floors(typed), strict=True):
+        if isinstance(picture := as_typed.get("picture"), str):
+            floor["picture"] = _picture(path, text, picture)
+    return text, stored
 
 
 def _picture(path: Path, text: str, written: str) -> Path:

@@ -79,3 +79,10 @@ def test_no_empty_table_is_written(tmp_path):
 def test_a_mistyped_map_gets_the_list_of_maps():
     with pytest.raises(InputError, match=r"no such file or bundled map.*hall"):
         load("hal")
+
+
+def test_an_accent_may_be_typed_either_way(tmp_path):
+    path = tmp_path / "a.toml"
+    path.write_text('picture = "e\u0301.png"\nfloor_name = "E\u0301tage"\n', "utf-8")
+    scenario = load(path)
+    assert (scenario.floor_name, scenario.picture.name) == ("\u00c9tage", "e\u0301.png")

@@ -5,7 +5,9 @@ import pytest
 from ca_evac import load
 from ca_evac.scenario import Shape
 from ca_evac.scenario.sketch import room
+from ca_evac.studies.bench import Bench, Conduct
 from ca_evac.studies.diff import diff
+from ca_evac.studies.trials import Variant
 
 ROOM = room(10, 8, 1)
 
@@ -32,10 +34,10 @@ def test_a_second_exit_is_a_gain_and_moves_the_queue(draw):
 
 def test_equivalent_designs_on_independent_seeds_seldom_differ(draw):
     a = load(**draw(room(4, 3, 1)), people=8)
-    trials = [
-        diff(a.replace(seed=2 * k), a.replace(seed=2 * k + 1), precision=5, jobs=1).trials[0]
-        for k in range(100)
-    ]
+    pairs = [Variant("B", a.replace(seed=2 * k + 1), a.replace(seed=2 * k)) for k in range(100)]
+    bench = Bench("diff", [a], Conduct(precision=5, jobs=1))
+    with bench.working():
+        trials = bench.compare(pairs, "verdict")
     assert len({trial.runs for trial in trials}) > 1
     assert 1 <= sum(trial.verdict != "no detectable effect" for trial in trials) <= 10
 

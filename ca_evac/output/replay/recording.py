@@ -7,9 +7,9 @@ from threading import Event
 import numpy as np
 
 from ca_evac.analysis.crowding import levels_at
+from ca_evac.analysis.trajectories import expected_end
 from ca_evac.arrays import Floats, Ints
 from ca_evac.engines import FRAME_S, People, Run, Setup, simulate
-from ca_evac.engines.driver import JAM_S
 from ca_evac.output.replay.density import local_density
 
 MOST_ROWS = 2_400_000  # people x frames in one page, at under 3 bytes of the file each
@@ -49,7 +49,7 @@ def record(
     """Simulate `run` again, at 5 frames a second or as many as `most_rows` allows."""
     exit_s = np.nan_to_num(run.exit_time, nan=np.inf)
     order = np.argsort(-exit_s, kind="stable")
-    expected_s = _expected_end(setup, run)
+    expected_s = expected_end(setup, run)
     fewest = max(exit_s.clip(0, expected_s).sum() / most_rows, expected_s / _MOST_FRAMES)
     period = max(_SHORTEST_PERIOD, math.ceil(fewest / FRAME_S))
     camera = _Camera(setup, order, exit_s[order], period)
@@ -67,13 +67,6 @@ def record(
         exit_s[order],
         camera.frames,
     )
-
-
-def _expected_end(setup: Setup, run: Run) -> float:
-    if run.ending == "out of time":
-        return setup.scenario.time_limit
-    last = float(np.fmax(run.exit_time, run.start_time).max())
-    return last + JAM_S * (run.ending == "jammed")
 
 
 class _Camera:
