@@ -53,7 +53,7 @@ def arrivals(plan: Plan, until: float) -> tuple[Floats, float]:
     def build() -> tuple[Floats, float]:
         pitch = 2 * plan.pitch
         arrival = np.full(np.array(plan.ground.shape) // 2 + 1, np.inf, np.float32)
-        steps = []
+        steps: list[tuple[float, float, int]] = []
         for k, each in enumerate(plan.hazards):
             times = each.milestones(_FINE_M, _FINE_PART, until)
             steps += zip([times[0], *times], times, [k] * len(times), strict=False)

@@ -106,7 +106,7 @@ def _join(ways: Ways, posts: Signposts, at: Nodes, route: int) -> tuple[Ints, In
 def dijkstra(at: Nodes, joined: Edges, usable: Mask) -> tuple[Floats, Ints]:
     """For each node the metres to go, and the next node or -1, over the usable nodes alone."""
     to_go, following = joined.beyond_m.astype(np.float64), np.full(len(at.x), -1, np.int32)
-    heap = [(to_go[node], node) for node in range(len(to_go)) if to_go[node] < np.inf]
+    heap = [(to_go[k], np.int64(k)) for k in range(len(to_go)) if to_go[k] < np.inf]
     heapq.heapify(heap)
     while heap:
         metres, node = heapq.heappop(heap)

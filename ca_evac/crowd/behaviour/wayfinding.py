@@ -43,15 +43,15 @@ class Wayfinder:
         self.walkers = Walkers(
             np.full(count, _NONE, "i4"), np.full(count, np.inf), *np.zeros((2, count), "i4")
         )
-        self.surveyed_at, self.route = -math.inf, np.zeros(0, np.int16)
-        self.tables: tuple[Floats, ...] = ()
+        self.surveyed_at = -math.inf
+        self.route: Ints = np.zeros(0, np.int16)
 
     def lead(self, s: Scene, ways: Ways, time: float, chance: Ints) -> None:
         rerouted = not np.array_equal(s.route, self.route)
         if rerouted or time >= self.surveyed_at + _SURVEY_S:
             self._survey(s, chance)
             self.surveyed_at, self.route = time, s.route.copy()
-        _lead(s, ways, self.nodes, self.walkers, *self.tables, rerouted)
+        _lead(s, ways, self.nodes, self.walkers, self.to_go, self.following, rerouted)
 
     def _survey(self, s: Scene, chance: Ints) -> None:
         sort_into(self.bins, s.x, s.y, s.state, WAITING)
@@ -67,7 +67,7 @@ class Wayfinder:
             )
             for route, own in (divmod(kind, TOLERANCES + 1) for kind in used.tolist())
         ]
-        self.tables = tuple(map(np.array, zip(*searches, strict=True)))
+        self.to_go, self.following = map(np.array, zip(*searches, strict=True))
 
 
 @kernel

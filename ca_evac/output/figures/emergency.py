@@ -52,7 +52,7 @@ def paths_map(setup: Setup, run: Run) -> Figure:
     """The ways that people took in one run, with any hazards and the route graph."""
     plan, graph = setup.plan, setup.scenario.behaviour.route == "graph"
     simulate(setup, run.number, [paths := _Paths(setup.people)])
-    end_s = max(np.nanmax(run.exit_time, initial=0), paths.end_s * (run.ending != "empty"))
+    end_s = float(run.exit_time.max()) if run.ending == "empty" else paths.end_s
     key: list[Artist] = [Line2D([], [], c=BLUE, label="Paths")]
     if graph:
         key.append(Line2D([], [], c=GREY, lw=0.4, marker="o", ms=3, mfc="w", label="Route graph"))

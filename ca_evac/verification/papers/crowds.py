@@ -32,7 +32,7 @@ def _lanes(lab: Lab) -> Outcome:
     order = np.array(
         [[_in_lanes(at, eastward) for at in filmed(lab, setup, k, 20)] for k in range(_RUNS)]
     )
-    gain, seconds = order[:, -1] - order[:, 0], 2 * np.arange(order.shape[1])
+    gain, seconds = order[:, -1] - order[:, 0], 2.0 * np.arange(order.shape[1])
     ours, mixed = Series("", seconds, order.mean(0)), Series("Mixed at random", (0, 16), (0, 0))
     return Outcome(
         f"the order rises from {mean_text(order[:, 0], 2)} to {mean_text(order[:, -1], 2)}",
@@ -63,7 +63,7 @@ def _flocks(lab: Lab) -> Outcome:
         # One flock more while as many people are in flocks: one has split.
         splits = ((np.diff(late[..., 1]) > 0) & (np.diff(late[..., 0]) <= 0)).sum(1)
     alone, following = (each[:, 10:].mean(1) for each in shares.values())
-    seconds = 2 + 2 * np.arange(shares[0.9].shape[1])
+    seconds = 2 + 2.0 * np.arange(shares[0.9].shape[1])
     ours = [Series(f"p = {p:g}", seconds, each.mean(0)) for p, each in shares.items()]
     return Outcome(
         f"{mean_text(following)}% are in flocks ({mean_text(alone)}% at p = 0), which split "
@@ -76,7 +76,7 @@ def _flocks(lab: Lab) -> Outcome:
 def _small_groups(lab: Lab) -> Outcome:
     behaviour = {"small_groups": {"share": 0.3, "size": 4}}
     setup = lab.prepare(room(20, 20, 2), people=100, behaviour=behaviour)
-    seconds, out = np.arange(0, 61, 1), []
+    seconds, out = np.arange(61.0), []
     for run in lab.runs(setup, 2 * _RUNS):
         assert run.leader is not None
         left = 100 * (run.exit_time[:, None] <= seconds)
