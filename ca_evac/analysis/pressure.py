@@ -1,5 +1,6 @@
 """Where people are pressed hardest, in the social force model."""
 
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,12 +12,14 @@ from ca_evac.plan import Plan
 from ca_evac.plan.lattice import cells_at, lattice
 
 _MOST_RUNS, _MOST_PEOPLE = 5, 5_000
-_SETTLING_S = 1.0  # in which people who start too close to each other move apart
+_SAMPLES = 5  # in a second, over which each person's force is averaged
 
 
 @dataclass(frozen=True, eq=False)
 class Pressure:
-    force_n: Floats  # for each cell of `lattice(plan)`: the most that anyone bore there
+    force_n: (
+        Floats  # for each cell of `lattice(plan)`: the most that anyone bore there for a second
+    )
     peak_n: float
     peak_at: XY
     runs: int  # the first so many, of which these are the highest values
@@ -30,9 +33,15 @@ class PressureRecorder:
         self.peak = np.zeros(len(self.cells.x) + 1, np.float32)  # the last is for no cell
 
     def sample(self, time: float, people: People) -> None:
-        pressed = np.flatnonzero(people.contact_force * (time >= _SETTLING_S))
+        """The first second is left out: people who start too close together move apart in it."""
+        if time < 1:
+            self.recent: deque[Floats] = deque(maxlen=_SAMPLES)
+            return
+        self.recent.append(people.contact_force.copy())
+        force = np.sum(self.recent, 0) / _SAMPLES
+        pressed = np.flatnonzero(people.contact_force)
         cell = cells_at(self.cells, people.x[pressed], people.y[pressed])
-        np.maximum.at(self.peak, cell, people.contact_force[pressed])
+        np.maximum.at(self.peak, cell, force[pressed])
 
 
 def pressure(setup: Setup, runs: int = _MOST_RUNS) -> Pressure:

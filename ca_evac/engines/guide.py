@@ -78,7 +78,7 @@ class Guide:
         people, route = self.people, self.people.route.copy()
         if frame >= self.rethink:
             route = self.chooser.choose(time, people.x, people.y, people.speed, people.exit < 0)
-            self.rethink = frame_at(self.chooser.next_time(time))
+            self.rethink = max(frame_at(self.chooser.next_time(time)), frame + 1)
         if self.peril:
             route[self.peril.caught] = self.routes.each.index(NOWHERE)
         changed = np.flatnonzero((route != people.route) & (people.exit < 0))

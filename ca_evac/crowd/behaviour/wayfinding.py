@@ -127,7 +127,9 @@ def _lead(
                 node = _NONE if _away(s, at, i, node) < _THERE_M else node
                 break
         w.node[i] = node
-        if node >= 0:
+        if node == _NONE:
+            w.planned_m[i] = min(w.planned_m[i], s.to_go[i])
+        elif node >= 0:
             left = metres[node] + _away(s, at, i, node)
             w.detours[i] += left > w.planned_m[i] + _DETOUR_M
             w.planned_m[i] = (

@@ -20,7 +20,7 @@ from ca_evac.engines.ca.state import (
     STILL,
     book,
 )
-from ca_evac.engines.ca.sway import weigh_swayed
+from ca_evac.engines.ca.sway import restless, weigh_swayed
 from ca_evac.jit import rule
 from ca_evac.plan.lattice import CELL_M
 
@@ -98,7 +98,9 @@ def intend(a: Automaton, i: int, horizon: float) -> int:
     if a.grid.leave[route, cell] < 0:
         link, total, soonest = choose_link(a, i, horizon)
         sway = sway_of(a, i)
-        if sway and not _hemmed_in(a, cell):  # their wish may change, so they do not sleep
+        if restless(a, i) and not _hemmed_in(
+            a, cell
+        ):  # their wish may change, so they do not sleep
             soonest = min(soonest, clock + _RECONSIDER_S)
         if a.mixed and total < _DOWNHILL * (1 - sway):
             swap = someone_to_pass(a, i, clock)

@@ -29,7 +29,7 @@ from ca_evac.engines.ca.state import (
     book,
     take_due,
 )
-from ca_evac.engines.ca.sway import FADE_S, fade_trails, steers, true_stride
+from ca_evac.engines.ca.sway import FADE_S, fade_trails, restless, steers, true_stride
 from ca_evac.engines.contract import People
 from ca_evac.jit import lean_kernel, rule
 from ca_evac.plan.lattice import CELL_M, PORTAL_M, link_to
@@ -77,7 +77,7 @@ def _vacate(a: Automaton, i: int, time: float) -> None:
         other = a.grid.links[cell, k]
         if a.cells.asleep[other]:
             j, back = a.cells.occupant[other], link_to(a.grid.links, other, cell, k + 4)
-            if a.grid.steps[a.people.route[j], other, WEIGHT, back] > 0 or sway_of(a, j):
+            if a.grid.steps[a.people.route[j], other, WEIGHT, back] > 0 or restless(a, j):
                 wake(a, other, opens)
 
 

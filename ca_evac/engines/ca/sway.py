@@ -4,7 +4,7 @@ import math
 
 from ca_evac.arrays import f32
 from ca_evac.crowd.behaviour.scene import STEER_X, STEER_Y, SWAY
-from ca_evac.engines.ca.automaton import Automaton
+from ca_evac.engines.ca.automaton import Automaton, sway_of
 from ca_evac.engines.ca.rules import attraction
 from ca_evac.jit import rule
 from ca_evac.plan.lattice import CELL_M, PORTAL_M
@@ -19,6 +19,12 @@ _TRAIL_PULL = 2.0  # k_D
 @rule
 def steers(a: Automaton, i: int) -> bool:
     return bool(a.people.urge[i, STEER_X] != 0 or a.people.urge[i, STEER_Y] != 0)
+
+
+@rule
+def restless(a: Automaton, i: int) -> bool:
+    """Whether a person may want a cell that their route does not lead to."""
+    return sway_of(a, i) > 0 and (sway_of(a, i) == 1 or steers(a, i))
 
 
 @rule
@@ -48,7 +54,7 @@ def weigh_swayed(a: Automaton, i: int, horizon: float) -> None:
         if aimless and len(a.trail) and other != a.walkers.came_from[i]:
             rise = min(max(a.trail[other] - a.trail[cell], -1), 1)
             gain += sway * _TRAIL_PULL * rise * length / (a.parameters.attraction * CELL_M)
-        if gain > -_BACKWARD * sway * length * (not aimless):
+        if (max(gain, drop) > 0) if aimless else (gain > -_BACKWARD * sway * length):
             weights[k] = 1  # enough to wait for a cell that is not open yet
             if a.cells.open_at[other] < horizon:
                 weights[k] = attraction(a.parameters.attraction, gain, length)

@@ -72,7 +72,9 @@ def _nearness(lab: Lab, setup: Setup, place: shapely.Geometry) -> Floats:
     for number in range(_RUNS):
         paths = filmed(lab, setup, number, 2, whole=True)
         away, inside = np.full(paths.shape, np.inf), np.isfinite(paths)
-        away[inside] = shapely.distance(place, shapely.points(paths[inside].real, paths[inside].imag))
+        away[inside] = shapely.distance(
+            place, shapely.points(paths[inside].real, paths[inside].imag)
+        )
         least.append(np.where(away.min(0) < away[0] - 0.3, away.min(0), np.inf))
     return np.array(least)
 
