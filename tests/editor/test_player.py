@@ -1,5 +1,6 @@
 """The player that the editor shares with the reports, in a report opened as a file."""
 
+import base64
 import io
 
 import numpy as np
@@ -19,6 +20,11 @@ PLACES = """async (times) => {
         return Array.from({ length: tracks.inside }, (_, i) => [tracks.x[i], tracks.y[i]]);
     });
 }"""
+PIXELS = """async (canvas) => {
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    return canvas.toDataURL();
+}"""
 
 
 def show(page, folder):
@@ -32,7 +38,9 @@ def scrub(page, time):
 
 
 def canvas(page):
-    return page.locator("#replay canvas").first.screenshot()
+    """Its own pixels as a PNG, which, unlike a screenshot, do not depend on where it lies."""
+    address = page.locator("#replay canvas").first.evaluate(PIXELS)
+    return base64.b64decode(address.partition(",")[2])
 
 
 def test_a_report_plays_its_typical_run(page, small, tmp_path):
