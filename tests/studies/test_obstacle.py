@@ -8,7 +8,14 @@ from ca_evac import InputError, load
 from ca_evac.plan import Ground, read_plan
 from ca_evac.scenario.sketch import Sketch, room
 from ca_evac.studies.layout import Layout
-from ca_evac.studies.obstacle import Condition, Obstacle, Panel, _disagreements, obstacle
+from ca_evac.studies.obstacle import (
+    Condition,
+    Disagreement,
+    Obstacle,
+    Panel,
+    _disagreements,
+    obstacle,
+)
 from ca_evac.studies.trials import Sample, Trial, Variant
 
 ONE = {"model": "ca", "calibration": "design", "speed": 1.34, "people": 30, "runs": 8}
@@ -138,3 +145,14 @@ def test_only_the_scenarios_own_calibration_decides_whether_it_emptied(draw):
     assert summary["variants"][1]["time_s"] is None
     own.after.rows[0, :3] = np.nan, np.nan, 2
     assert not study.emptied_as_asked
+
+
+def test_a_gain_that_the_other_model_denies_is_marked(draw):
+    grid = {"sizes": [0.3], "distances": [2], "offsets": [0], "people": 10, "runs": 4}
+    study = obstacle(**draw(room(5, 5, 1)), **grid, calibration="design", speed=1.3)
+    ((pillar, ca),), ((_, sfm),) = (panel.trials.items() for panel in study.panels)
+    gain = replace(sfm, after=replace(sfm.before, rows=sfm.before.rows / 2))
+    study = replace(study, panels=[study.panels[0], replace(study.panels[1], confirmation=gain)])
+    for found, marked in (([], False), ([Disagreement(pillar, ca, sfm)], True)):
+        answer = ca_evac.study_summary(replace(study, disagreements=found))["answer"]
+        assert ("do not plan on it" in answer) == marked

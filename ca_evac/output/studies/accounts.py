@@ -81,6 +81,7 @@ def condition_name(condition: Condition) -> str:
 def _obstacle(study: ObstacleStudy) -> Account:
     gains = [
         f"{condition_name(panel.condition)}: {trial.variant.label}, is {outcome(trial)}."
+        + " The other model disagrees, so do not plan on it." * _is_disputed(study, panel)
         for panel in study.panels
         if (trial := panel.confirmation) and trial.verdict == "faster"
     ]
@@ -122,6 +123,15 @@ def _obstacle(study: ObstacleStudy) -> Account:
     ]
     paper = len({panel.condition.calibration for panel in study.panels}) > 1
     return Account(answer, tables, [_WHY_PAPER] * paper)
+
+
+def _is_disputed(study: ObstacleStudy, panel: Panel) -> bool:
+    """Whether the models disagree on the obstacle that this panel tried again."""
+    best = panel.confirmation and panel.confirmation.variant.label
+    return any(
+        d.obstacle.label == best and panel.trials[d.obstacle] in (d.ca, d.sfm)
+        for d in study.disagreements
+    )
 
 
 def _baseline(trials: list[Trial]) -> str:
