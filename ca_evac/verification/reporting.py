@@ -21,6 +21,7 @@ BEGIN, END = "<!-- verification: begin -->", "<!-- verification: end -->"
 
 
 def verification_summary(found: Verification) -> dict[str, Any]:
+    """What `ca-evac verify --json` prints."""
     return {
         "format": FORMAT,
         "version": version("ca-evac"),

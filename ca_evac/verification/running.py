@@ -33,6 +33,8 @@ class Verdict(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Verification:
+    """The outcome of each case that `verify` ran, for each model."""
+
     suites: Sequence[Suite]  # with the cases that were run, and their models
     outcomes: dict[tuple[Measure, Model], Outcome]
     pictures: dict[Measure, "Figure"] = field(repr=False)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import EllipseCollection, PolyCollection
 from matplotlib.patches import Patch
@@ -60,16 +61,15 @@ def _write_mp4(path: Path, first: Image.Image, rest: Iterator[Image.Image]) -> N
 
 def _pictures(plan: Plan, recording: Recording) -> Iterator[Image.Image]:
     """The plan is drawn once, and only the people and the clock anew."""
-    second_line_in = 0.15 * bool(plan.flights)  # of the key
-    figure, placed = panels(plan, key_in=0.6 + second_line_in)
+    more_in = 0.45 * bool(plan.flights)  # the key then has two rows of two lines
+    figure, placed = panels(plan, key_in=0.6 + more_in)
     key = (
         {"Waiting": WAITING_COLOUR}
         | level_key(plan, "\n")
         | ({"Hazard": HAZARD_COLOUR} if plan.hazards else {})
     )
-    key_below(
-        figure, [Patch(fc=c, ec=GREY, lw=0.4, label=name) for name, c in key.items()], len(key)
-    )
+    patches: list[Artist] = [Patch(fc=c, ec=GREY, lw=0.4, label=name) for name, c in key.items()]
+    key_below(figure, patches, 4 if plan.flights else len(key))
     crowds, fires = [], []
     for ax, sheet in placed:
         backdrop(ax, plan, sheet)
@@ -83,7 +83,7 @@ def _pictures(plan: Plan, recording: Recording) -> Iterator[Image.Image]:
         crowds.append(ax.add_collection(crowd, autolim=False))
     clock = figure.text(
         0.5,
-        (0.36 + second_line_in) / figure.get_figheight(),
+        (0.36 + more_in) / figure.get_figheight(),
         "",
         size=TEXT_PT + 2,
         c=INK,
