@@ -25,7 +25,7 @@ FITTED = {
     ("ca", "design"): ("time_gap", "lane"),
     ("ca", "lab"): ("time_gap", "lane", "edge"),
     ("sfm", "design"): ("time_gap", "lane", "funnel_gap"),
-    ("sfm", "lab"): ("time_gap", "lane", "funnel_gap", "from_behind"),
+    ("sfm", "lab"): ("time_gap", "lane", "funnel_gap"),
 }
 RUNS = {"ca": 12, "sfm": 3}
 FLOW_TOLERANCE, SPEED_TOLERANCE = 0.06, 0.15  # a part of the flow; m/s

@@ -26,13 +26,13 @@ def write_report(
     for name, figure in figures.items():
         (folder / f"{name}.png").write_bytes(png := to_png(figure))
         sources[name] = "data:image/png;base64," + base64.b64encode(png).decode()
-    page = _templates().get_template(template)
+    page = templates().get_template(template)
     text = page.render(**values, figures=sources, version=version("ca-evac"))
     (folder / "report.html").write_text(text, "utf-8", "replace")
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("ca_evac", "output"),
         autoescape=True,

@@ -135,7 +135,7 @@ def save_verification(
 
 
 def _write_report(folder: Path, found: Verification) -> None:
-    from ca_evac.output.report import _templates, write_report
+    from ca_evac.output.report import templates, write_report
     from ca_evac.verification.figures import chart
 
     figures, charts = {}, dict[str, dict[str, Plot]]()
@@ -147,8 +147,6 @@ def _write_report(folder: Path, found: Verification) -> None:
         for k, same in enumerate(zip(*plots.values(), strict=True), 1):
             figures[f"{case.name}-plot-{k}"] = chart(dict(zip(plots, same, strict=True)))
             charts[case.name][f"{case.name}-plot-{k}"] = same[0]
-    template: Any = _templates().from_string(
-        (files(__package__) / "report.html").read_text("utf-8")
-    )
+    template: Any = templates().from_string((files(__package__) / "report.html").read_text("utf-8"))
     values = {"found": found, "charts": charts, "tally": tally(found), "tolerances": TOLERANCES}
     write_report(folder, template, values | {"title": "Standard tests and experiments"}, figures)

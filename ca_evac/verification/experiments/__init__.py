@@ -49,7 +49,7 @@ _CASES = (
             tolerance="ours",
             measure=partial(bottlenecks.curve, width_m=width),
             features=_LAB,
-            fitted="Not the curve, though this run's mean flow is one of the Hermes series.",
+            fitted="This run's mean flow, and the SFM's behaviour near a wide gap.",
         )
         for width in data.HERMES_CURVES
     ),
@@ -78,7 +78,7 @@ _CASES = (
         tolerance="ours",
         measure=partial(against_people, measured=data.TWO_WAY, corridor=_TWO_WAY),
         features=f"{_LAB}; groups with assigned exits",
-        fitted="Nothing.",
+        fitted="The time that the CA takes to squeeze past.",
         cost_s=5,
     ),
     Case(
