@@ -24,7 +24,7 @@ from ca_evac.verification import data, measures
 FITTED = {
     ("ca", "design"): ("time_gap", "lane"),
     ("ca", "lab"): ("time_gap", "lane", "edge"),
-    ("sfm", "design"): ("time_gap", "lane", "funnel_gap"),
+    ("sfm", "design"): ("time_gap", "lane"),
     ("sfm", "lab"): ("time_gap", "lane", "funnel_gap"),
 }
 RUNS = {"ca": 12, "sfm": 3}

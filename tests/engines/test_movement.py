@@ -118,3 +118,11 @@ def test_people_who_wait_do_not_hold_a_corridor(draw, model):
     for run in result.runs:
         assert (run.exit_time > run.start_time).all()
         assert (run.exit_time - run.start_time).max() < 60
+
+
+def test_a_pillar_well_before_a_door_is_no_gain(draw, model):
+    sketch = room(10, 10, 1)
+    plan = draw(sketch, 0.025) | {"people": 100, "runs": 12, "model": model}
+    pillar = {"circle": [*sketch.place(5, 1.7), 0.3], "units": "m"}
+    plain, behind = ca_evac.run(**plan), ca_evac.run(**plan, obstacles=[pillar])
+    assert flow(behind.runs, 0.1) < 1.04 * flow(plain.runs, 0.1)

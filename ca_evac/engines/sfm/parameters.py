@@ -51,11 +51,11 @@ _WALKING = Parameters(
 )
 
 CALIBRATIONS = {
-    "design": _WALKING._replace(time_gap=0.65, funnel_gap=0.84, lane=1.1, from_behind=0.47),
+    "design": _WALKING._replace(time_gap=0.65, lane=1.1, from_behind=0.47),
     "lab": _WALKING._replace(
         time_gap=0.68,
-        funnel_gap=0.32,
-        lane=0.45,
+        funnel_gap=0.3,
+        lane=0.52,
         from_behind=0.36,
         headroom=0.44,
         wall_strength=450.0,

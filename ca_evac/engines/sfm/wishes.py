@@ -18,6 +18,7 @@ from ca_evac.engines.sfm.state import (
     BLOCK,
     CARE,
     CLEARANCE,
+    FUNNEL,
     GAP,
     GIVING_WAY,
     IDLE,
@@ -118,7 +119,8 @@ def find_way(w: World, i: int, time: float) -> None:
                 free *= w.people.gait[person, gait] * run
                 v[GAP, i] = p.time_gap * p.stair_gap
         held_up = v[PACE, i] < 0.85 * free or t.setting[square] == LANDING
-        corner_m = max(_CORNER_M, t.breadth[route][square] / 2)
+        # Before a door, only those who can pass it at their distance from the wall keep that.
+        corner_m = max(_CORNER_M * (t.setting[square] != FUNNEL), t.breadth[route][square] / 2)
         if p.time_gap and v[CLEARANCE, i] < corner_m and held_up:
             _turn_wide(w, i)
         if len(w.people.urge) and w.people.urge[person, SWAY] > 0 and not _give_in(w, i, person):
