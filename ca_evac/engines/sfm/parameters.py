@@ -55,10 +55,10 @@ CALIBRATIONS = {
     "lab": _WALKING._replace(
         time_gap=0.68,
         funnel_gap=0.3,
-        lane=0.52,
+        lane=0.45,
         from_behind=0.36,
         headroom=0.44,
-        wall_strength=450.0,
+        wall_strength=900.0,
         funnel=4.0,
     ),
     "paper": Parameters(),

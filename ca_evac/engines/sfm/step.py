@@ -42,7 +42,7 @@ from ca_evac.jit import kernel, lean_kernel, rule
 # The phases of a step. Within one, but for SORT, no body reads what another writes.
 SORT, FIND_WAYS, FEEL, MOVE, WHOLE = 1, 2, 4, 8, 15
 _CREDIT_S = 0.4  # of idle time that an exit with a flow limit can make up
-_SLOT_M = 0.24  # from the nearest wall, a little way off the one that is in the way
+_TIGHT_M, _SLOT_M = 0.47, 0.55  # gaps to edge through: always, and when a wall is in the way
 _PIECE_M = 0.07  # a move is checked against the plan this often
 
 
@@ -72,9 +72,12 @@ def _leave(w: World, i: int, time: float) -> None:
 
 
 @rule
-def _in_a_slot(t: Terrain, x: float, y: float) -> bool:
-    _, nx, ny = nearest_wall(t, x, y)
-    return bool(t.clearance[pixel(t, x + 0.1 * nx, y + 0.1 * ny)] < _SLOT_M)
+def _gap_width(t: Terrain, x: float, y: float) -> float:
+    """From the nearest wall to one close behind; at least `_SLOT_M` where there is none."""
+    clear, nx, ny = nearest_wall(t, x, y)
+    if clear > _SLOT_M / 2:
+        return 2 * clear
+    return clear + 0.1 + t.clearance[pixel(t, x + 0.1 * nx, y + 0.1 * ny)]
 
 
 @rule
@@ -105,11 +108,13 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
         if v[PORTAL, i] >= 0 and v[STREAM, i] != IDLE and step_through(w, i, route, vx, vy):
             return
         x, y = v[X, i], v[Y, i]
-        if _can_stand(w, i, f32(x + vx * dt), f32(y + vy * dt), time):
-            v[X, i], v[Y, i] = x + vx * dt, y + vy * dt
-        elif w.parameters.time_gap and _in_a_slot(w.terrain, x, y):
+        free = _can_stand(w, i, f32(x + vx * dt), f32(y + vy * dt), time)
+        tight = w.parameters.time_gap > 0 and (v[CLEARANCE, i] < _TIGHT_M / 2 or not free)
+        if tight and _gap_width(t, x, y) < (_TIGHT_M if free else _SLOT_M):
             _feel_the_way(w, i, dt, time)
             v[VX, i], v[VY, i] = v[WISH_X, i], v[WISH_Y, i]
+        elif free:
+            v[X, i], v[Y, i] = x + vx * dt, y + vy * dt
         else:
             _, nx, ny = nearest_wall(t, x, y)
             slide = vy * nx - vx * ny
