@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
+from ca_evac.analysis.statistics import half_width
 from ca_evac.arrays import Floats, Mask
 from ca_evac.scenario.sketch import Sketch, room
 from ca_evac.verification.cases import Case, Outcome, Plot, Series
@@ -28,16 +29,20 @@ def _lanes(lab: Lab) -> Outcome:
     ]
     groups = [{"name": name, "people": 100, "exits": [name]} for name in names]
     lab.shown = setup = lab.prepare(sketch, groups=groups, calibration="paper", time_limit=16)
-    eastward = np.arange(200) < 100
-    order = np.array(
-        [[_in_lanes(at, eastward) for at in filmed(lab, setup, k, 20)] for k in range(_RUNS)]
-    )
-    gain, seconds = order[:, -1] - order[:, 0], 2.0 * np.arange(order.shape[1])
-    ours, mixed = Series("", seconds, order.mean(0)), Series("Mixed at random", (0, 16), (0, 0))
+    eastward, orders = np.arange(200) < 100, {}
+    for name in ("paper", "design"):
+        varied = lab.vary(setup, calibration=name)
+        films = (filmed(lab, varied, k, 20) for k in range(_RUNS))
+        orders[name] = np.array([[_in_lanes(at, eastward) for at in film] for film in films])
+    gain = orders["paper"][:, -1] - orders["paper"][:, 0]
+    ours = [Series(name, 2.0 * np.arange(len(o.T)), o.mean(0)) for name, o in orders.items()]
+    texts = [
+        f"{name}: {mean_text(o[:, 0], 2)} to {mean_text(o[:, -1], 2)}" for name, o in orders.items()
+    ]
     return Outcome(
-        f"the order rises from {mean_text(order[:, 0], 2)} to {mean_text(order[:, -1], 2)}",
-        change(np.ones(_RUNS), 1 + gain).low > 20,
-        [Plot("Time (s)", "Order of lanes", [ours], [mixed])],
+        "; ".join(texts),
+        gain.mean() - half_width(gain) > 0.2,
+        [Plot("Time (s)", "Order of lanes", ours, [Series("Mixed at random", (0, 16), (0, 0))])],
     )
 
 
@@ -97,10 +102,10 @@ CASES = [
         title="Lanes in counterflow (Ding)",
         set_up="100 people walk each way in a corridor of 60 m by 8 m, mixed at the start. The "
         "order is 0 if those in file go either way by chance, and 1 if they all go the same way.",
-        criterion="in 16 s the order rises by over 0.2, beyond noise",
+        criterion="under paper, in 16 s the order rises by over 0.2, beyond noise",
         tolerance="ours",
         measure=_lanes,
-        features="calibration paper",
+        features="calibration paper, and design beside it",
     ),
     Case(
         name="papers-flocks",
