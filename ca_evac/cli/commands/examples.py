@@ -23,5 +23,6 @@ def examples(
         return
     for name in scenario.examples():
         example = scenario.load(scenario.examples()[name])
-        typer.echo(f"{name:<13}{example.title}, {example.people:,} people")
+        people = example.people or sum(group.people or 0 for group in example.groups)
+        typer.echo(f"{name:<25}{example.title}, {people:,} people")
     typer.echo("\nRun one: ca-evac run room\nCopy them to change them: ca-evac examples DIR")

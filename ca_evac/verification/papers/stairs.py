@@ -48,11 +48,11 @@ def _stairs(lab: Lab) -> Outcome:
         row[-1].high < 0 and row[-1].mean == min(c.mean for c in row) for row in gains[1:]
     )
     plain = times["straight"].mean(1)
-    ours = [Series(name, _CROWDS, each.mean(1) / plain) for name, each in times.items()]
+    ours = [Series(name, _CROWDS, 100 * each.mean(1) / plain - 100) for name, each in times.items()]
     return Outcome(
         f"against the straight flight ({', '.join(others)}), {'; '.join(texts)}",
         straight_wins and split_wins,
-        [Plot("People", "Time over the straight flight's", ours)],
+        [Plot("People", "Time against the straight flight (%)", ours)],
     )
 
 
