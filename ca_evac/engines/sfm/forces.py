@@ -29,7 +29,7 @@ from ca_evac.jit import rule
 _RELATION = SUMS + 3  # a row of the bench, after the force's two and the grip's
 _MOST_GRIP = 0.2  # of the sliding speed that one contact of walkers may take in a step
 _NUDGE_N = 12.0  # the most that people who give way push each other: less than it takes to creep
-_MOST_HOLD = 0.45  # m/s that one wall can take off a usual walk
+_MOST_HOLD, _MOST_TURN = 0.3, 1.2  # m/s by which one wall can slow and deflect a usual walk
 _OPPOSITE_M = 0.3  # how far to look for a second wall
 
 
@@ -86,9 +86,9 @@ def _wall_force(w: World, i: int, d: float, nx: float, ny: float) -> None:
     slide = v[VX, i] * ny - v[VY, i] * nx
     radius = min(v[RADIUS, i], p.radius) if p.time_gap else v[RADIUS, i]  # broad people fit doors
     push, drag = contact(p, p.wall_strength * v[VIGOUR, i], radius - d, slide, w.step_s)
-    backward = -(nx * v[WAY_X, i] + ny * v[WAY_Y, i])
-    if p.time_gap and backward > 0:  # the jambs of a narrow door never hold a walker for good
-        push = min(push, _MOST_HOLD * v[VIGOUR, i] * MASS / p.relaxation / backward)
+    if p.time_gap:  # so that the jambs of a narrow door never hold a walker for good
+        backward = max(-(nx * v[WAY_X, i] + ny * v[WAY_Y, i]), _MOST_HOLD / _MOST_TURN)
+        push = min(push, _MOST_HOLD / backward * v[VIGOUR, i] * MASS / p.relaxation)
     v[FORCE_X, i] += push * nx - drag * ny
     v[FORCE_Y, i] += push * ny + drag * nx
     v[GRIP, i] += p.sliding * max(radius - d, 0)

@@ -24,13 +24,13 @@ from ca_evac.engines.sfm.state import (
     PORTAL,
     STREAM,
     TO_GO,
+    VIGOUR,
     VX,
     VY,
     WAY_X,
     WAY_Y,
     WISH_X,
     WISH_Y,
-    Terrain,
     World,
     X,
     Y,
@@ -42,7 +42,8 @@ from ca_evac.jit import kernel, lean_kernel, rule
 # The phases of a step. Within one, but for SORT, no body reads what another writes.
 SORT, FIND_WAYS, FEEL, MOVE, WHOLE = 1, 2, 4, 8, 15
 _CREDIT_S = 0.4  # of idle time that an exit with a flow limit can make up
-_TIGHT_M, _SLOT_M = 0.47, 0.55  # gaps to edge through: always, and when a wall is in the way
+_SLOT_M = 0.25  # from the nearest wall, a little way off the one that is in the way
+_EDGING = 0.25  # of the pace, for someone whom walls hold
 _PIECE_M = 0.07  # a move is checked against the plan this often
 
 
@@ -72,17 +73,21 @@ def _leave(w: World, i: int, time: float) -> None:
 
 
 @rule
-def _gap_width(t: Terrain, x: float, y: float) -> float:
-    """From the nearest wall to one close behind; at least `_SLOT_M` where there is none."""
-    clear, nx, ny = nearest_wall(t, x, y)
-    if clear > _SLOT_M / 2:
-        return 2 * clear
-    return clear + 0.1 + t.clearance[pixel(t, x + 0.1 * nx, y + 0.1 * ny)]
+def _held_by_walls(w: World, i: int, vx: float, vy: float, free: bool) -> bool:
+    """Whether a walker with room ahead gets nowhere near a wall, or meets the side of a slot."""
+    v, t = w.bodies.values, w.terrain
+    if not w.parameters.time_gap or v[CLEARANCE, i] > 2 * _SLOT_M:
+        return False
+    if free:
+        unhindered = v[PACE, i] > 0.4 * v[VIGOUR, i]
+        return bool(unhindered and vx * v[WAY_X, i] + vy * v[WAY_Y, i] < 0.1 * v[PACE, i])
+    _, nx, ny = nearest_wall(t, v[X, i], v[Y, i])
+    return bool(t.clearance[pixel(t, v[X, i] + 0.1 * nx, v[Y, i] + 0.1 * ny)] < _SLOT_M)
 
 
 @rule
 def _feel_the_way(w: World, i: int, dt: float, time: float) -> None:
-    """In a gap hardly wider than a body, edge on from pixel to pixel along the route."""
+    """Edge on from pixel to pixel along the route."""
     v, t = w.bodies.values, w.terrain
     distance = t.distance[w.people.route[w.bodies.person[i]]]
     r, c = int(v[Y, i] / t.pitch), int(v[X, i] / t.pitch)
@@ -109,10 +114,10 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
             return
         x, y = v[X, i], v[Y, i]
         free = _can_stand(w, i, f32(x + vx * dt), f32(y + vy * dt), time)
-        tight = w.parameters.time_gap > 0 and (v[CLEARANCE, i] < _TIGHT_M / 2 or not free)
-        if tight and _gap_width(t, x, y) < (_TIGHT_M if free else _SLOT_M):
-            _feel_the_way(w, i, dt, time)
-            v[VX, i], v[VY, i] = v[WISH_X, i], v[WISH_Y, i]
+        if _held_by_walls(w, i, vx, vy, free):
+            _feel_the_way(w, i, _EDGING * dt, time)
+            if not free:
+                v[VX, i], v[VY, i] = _EDGING * v[WISH_X, i], _EDGING * v[WISH_Y, i]
         elif free:
             v[X, i], v[Y, i] = x + vx * dt, y + vy * dt
         else:
