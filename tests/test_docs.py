@@ -29,7 +29,8 @@ def desk(tmp_path, monkeypatch):
     room(12, 10, 1).image(0.05).save("before.png")
     room(12, 10, 1.5).image(0.05).save("after.png")
     monkeypatch.setattr(ensemble, "_DEFAULT_RUNS", dict.fromkeys(("ca", "sfm"), (2, 1)))
-    monkeypatch.setattr(budget, "_LIMITS", dict.fromkeys(budget._LIMITS, (2, 2, 1)))
+    limits = {key: (2, 2, 1) if key[0] == "screen" else (4, 4, 1) for key in budget._LIMITS}
+    monkeypatch.setattr(budget, "_LIMITS", limits)
 
 
 def commands(block):
