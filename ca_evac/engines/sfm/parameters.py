@@ -24,7 +24,7 @@ class Parameters(NamedTuple):
     time_gap: float = 0.0  # T, seconds kept to the person ahead
     funnel: float = 2.4  # metres around a throat, where the time gap differs
     funnel_gap: float = 1.0  # the part of it that they keep near a door
-    stair_gap: float = 1.0  # on stairs
+    stair_gap: float = 1.0  # on a stair of 1.2 m or less
     landing_gap: float = 1.0  # on landings
     headroom: float = 0.36  # metres, centre to centre, at which one stops behind them
     lane: float = 1.0  # metres to the side within which they count
@@ -43,7 +43,7 @@ _WALKING = Parameters(
     stiffness=2000.0,
     sliding=3000.0,
     reach=3.0,
-    stair_gap=1.77,
+    stair_gap=1.8,
     landing_gap=0.5,
     footing=0.7,
     blend=0.75,

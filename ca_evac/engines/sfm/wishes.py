@@ -43,6 +43,7 @@ from ca_evac.engines.sfm.state import (
 from ca_evac.engines.sfm.terrain import in_sight, nearest_wall, pixel, way_out
 from ca_evac.jit import rule
 from ca_evac.plan.lattice import CELL_M
+from ca_evac.plan.slopes import STAIR_EDGES_M
 from ca_evac.routing.gradients import DOWN, UP
 
 # Headings to choose from: straight on, then to the right before the left.
@@ -117,7 +118,9 @@ def find_way(w: World, i: int, time: float) -> None:
                 down_x, down_y, run = t.flights[t.flight_at[here]]
                 gait = DOWN if down_x * v[WAY_X, i] + down_y * v[WAY_Y, i] >= 0 else UP
                 free *= w.people.gait[person, gait] * run
-                v[GAP, i] = p.time_gap * p.stair_gap
+                # A wide stair loses less of its width to the edges, which the gap stands in for.
+                edges = (1 + STAIR_EDGES_M / max(t.breadth[route][square], 0.9)) * 0.75
+                v[GAP, i] = p.time_gap * p.stair_gap * edges
         held_up = v[PACE, i] < 0.85 * free or t.setting[square] == LANDING
         # Before a door, only those who can pass it at their distance from the wall keep that.
         corner_m = max(_CORNER_M * (t.setting[square] != FUNNEL), t.breadth[route][square] / 2)
