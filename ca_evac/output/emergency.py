@@ -7,6 +7,7 @@ import numpy as np
 
 from ca_evac.analysis.pressure import pressure
 from ca_evac.output.wording import people
+from ca_evac.scenario import Scenario
 from ca_evac.studies.ensemble import Result
 
 if TYPE_CHECKING:
@@ -33,19 +34,23 @@ def emergency_rows(result: Result) -> list[tuple[str, str]]:
     return [*_hazards(result), *_behaviours(result)]
 
 
+def emergency_figure_names(scenario: Scenario, *models: str) -> list[str]:
+    """Nothing for a plain scenario."""
+    given = scenario.behaviour
+    paths = given.thinks or any(floor.hazards for floor in scenario.storeys.values())
+    return [f"paths-{model}" for model in models if paths] + ["pressure"] * bool(given.pressure)
+
+
 def emergency_figures(*results: Result) -> dict[str, "Figure"]:
-    """Named after the models; nothing for a plain scenario."""
     figures = {}
     for result in results:
-        given, model = result.scenario.behaviour, result.scenario.model
-        if result.plan.hazards or given.thinks or given.pressure:
+        for name in emergency_figure_names(result.scenario, result.scenario.model):
             from ca_evac.output.figures.emergency import paths_map, pressure_map
 
-            if result.plan.hazards or given.thinks:
-                figures[f"paths-{model}"] = paths_map(result.setup, result.typical_run)
-            if given.pressure:
-                found = pressure(result.setup, len(result.runs))
-                figures["pressure"] = pressure_map(result.plan, found)
+            if name == "pressure":
+                figures[name] = pressure_map(result.plan, pressure(result.setup, len(result.runs)))
+            else:
+                figures[name] = paths_map(result.setup, result.typical_run)
     return figures
 
 

@@ -12,12 +12,10 @@ from ca_evac.store import replacing
 from ca_evac.studies.compare import Comparison
 from ca_evac.studies.ensemble import Result
 
-_EMERGENCY = ["paths-ca.png", "paths-sfm.png", "pressure.png"]
-_REPORT = ["report.html", "plan.png", "curve.png", "times.png", *_EMERGENCY]
-_RUN_REPORT = [*_REPORT, "service.png"]
+_RUN_REPORT = ["report.html", "plan.png", "curve.png", "times.png", "service.png"]
 _TRAJECTORIES = ["trajectories.txt", "trajectories.sqlite"]
 _COMPARISON = ["summary.json", "people-ca.csv", "people-sfm.csv", "scenario.toml"]
-_COMPARISON_REPORT = [*_REPORT, "density-ca.png", "density-sfm.png", "difference.png"]
+_COMPARISON_REPORT = [*_RUN_REPORT[:4], "density-ca.png", "density-sfm.png", "difference.png"]
 
 
 def file_names(report: bool, trajectories: bool, video: Video | None = None) -> list[str]:
