@@ -51,6 +51,7 @@ for _name in (module.name for module in pkgutil.iter_modules(commands.__path__))
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only cost time
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # so does the search for them
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

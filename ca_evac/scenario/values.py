@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, Literal
 
-from PIL import ImageColor
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 
@@ -23,6 +22,8 @@ def _split(value: Any) -> Any:
 
 
 def _colour(text: str) -> str:
+    from PIL import ImageColor  # slow to import, and most refusals do not need it
+
     try:
         ImageColor.getrgb(text.strip())
     except ValueError:
