@@ -223,7 +223,7 @@ def advance(a: Automaton, until_tick: int) -> None:
 def observe(grid: Grid, walkers: Walkers, people: People, since: float, time: float) -> None:
     """People are shown on their way from the last cell to the one that they hold."""
     for i in range(len(walkers.cell)):
-        if people.exit_time[i] < since:  # already shown on the threshold
+        if people.exit_time[i] < since - 1:  # already shown on the threshold, however late
             continue
         cell, before = walkers.cell[i], walkers.came_from[i]
         distance = grid.distance[people.route[i]]

@@ -73,6 +73,8 @@ def _pair_forces(p: Parameters, step_s: float, bench: Floats) -> None:
             f32(p.strength) * vigour * (f32(p.from_behind) if relation == f32(BEHIND) else f32(1))
         )
         push, drag = contact(p, strength, overlap, slide, step_s)
+        if relation == f32(BEHIND):  # so that two broad bodies cannot wedge in a door
+            push = min(push, f32(p.strength) * vigour)
         if relation == f32(GIVING_WAY):
             push, drag = min(push, f32(_NUDGE_N) * vigour), f32(0)
         bench[at(SUMS, i)] += push * nx - drag * ny
