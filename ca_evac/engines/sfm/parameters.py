@@ -54,10 +54,10 @@ CALIBRATIONS = {
     "design": _WALKING._replace(time_gap=0.65, lane=1.1, from_behind=0.47),
     "lab": _WALKING._replace(
         time_gap=0.68,
-        funnel_gap=0.29,
+        funnel_gap=0.27,
         lane=0.45,
         from_behind=0.36,
-        headroom=0.45,
+        headroom=0.445,
         wall_strength=900.0,
         funnel=4.0,
     ),
