@@ -35,7 +35,6 @@ def flights_under(plan: Plan, x: Floats, y: Floats) -> Ints:
 
 def gate_widths(plan: Plan) -> Floats:
     """The width that carries people, of each gate and then of each exit."""
-    middles = (plan.gates.ends[:, :2] + plan.gates.ends[:, 2:]) / 2
-    on_stair = flights_under(plan, *middles.T) >= 0
+    on_stair = flights_under(plan, *plan.gates.middles.T) >= 0
     gates = np.maximum(plan.gates.width_m - STAIR_EDGES_M * on_stair, 0.35)
     return np.append(gates, [exit_.width_m for exit_ in plan.exits])
