@@ -16,6 +16,7 @@ from skimage.measure import block_reduce
 
 import ca_evac
 from ca_evac.arrays import Floats, Ints
+from ca_evac.crowd.profiles import USUAL_SPEED
 from ca_evac.engines import Run
 from ca_evac.jit import cache_folder
 from ca_evac.output.exports import walkable_area
@@ -27,7 +28,7 @@ _PERSON_STEPS = 500_000  # of JuPedSim's, for a rate
 _SPACING_M = 0.42  # JuPedSim refuses bodies of 0.4 m that touch each other or a wall
 _SMOOTHING_M = 0.08  # takes the raster's steps off the walls, which would slow JuPedSim down
 _FLOOR_FIELD = ("FloorFieldModel==0.1.5", "pandas<3")  # it imports pandas without declaring it
-_STEP_S = CELL_M / 1.34  # what one of FloorFieldModel's steps stands for
+_STEP_S = CELL_M / USUAL_SPEED  # what one of FloorFieldModel's steps stands for
 
 
 def jupedsim_rate(**settings: Any) -> float:

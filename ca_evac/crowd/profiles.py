@@ -8,10 +8,11 @@ import numpy as np
 from ca_evac.arrays import Floats
 from ca_evac.crowd.distributions import cut_normal
 
-# Mean and standard deviation in m/s: Weidmann's, and those of fit adults in the laboratory.
-FREE_SPEEDS = {"design": (1.34, 0.26), "lab": (1.45, 0.2), "paper": (1.34, 0.26)}
+USUAL_SPEED = 1.34  # m/s, after Weidmann
+# Mean and standard deviation in m/s: his, and those of fit adults in the laboratory.
+FREE_SPEEDS = {"design": (USUAL_SPEED, 0.26), "lab": (1.45, 0.2), "paper": (USUAL_SPEED, 0.26)}
 SPEED_CUT = 2.5  # standard deviations, on both sides
-FRUIN_GAIT = (1.0, 0.76 / 1.34, 0.57 / 1.34)  # level, down and up, as parts of the level speed
+FRUIN_GAIT = (1.0, 0.76 / USUAL_SPEED, 0.57 / USUAL_SPEED)  # parts of it: level, down and up
 
 # IMO MSC.1/Circ.1533: the share, then the range of speeds on the level, downstairs and upstairs.
 IMO_PASSENGERS = {

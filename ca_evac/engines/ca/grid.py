@@ -7,6 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from ca_evac.arrays import Floats, Ints, Mask
+from ca_evac.crowd.profiles import USUAL_SPEED
 from ca_evac.engines.ca.corners import go_wide
 from ca_evac.engines.ca.parameters import Parameters
 from ca_evac.engines.ca.rules import attraction
@@ -128,7 +129,7 @@ def _time_gaps(plan: Plan, placement: int, parameters: Parameters) -> Floats:
     """Longer where cells stand for less floor, and short around throats, where gates decide."""
     cells = lattice(plan, placement)
     area = smoothed(cells, cells.area_m2, _AREA_ROUNDS)
-    step = CELL_M / 1.34
+    step = CELL_M / USUAL_SPEED
     gap = (parameters.time_gap + step) * (CELL_M**2 / area).clip(0.6, 1.25) - step
     funnel = near_throats(plan, placement, parameters.funnel, per_width=1) | near_flights(
         plan, placement

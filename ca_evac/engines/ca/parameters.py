@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ca_evac.crowd.profiles import USUAL_SPEED
+
 
 class Parameters(NamedTuple):
     attraction: float  # k_S, per metre
@@ -27,8 +29,15 @@ _WALKING = Parameters(20.0, 0.2, 0.05, 0.02, 0.01, time_gap=0.0, lane=0.0, wide_
 CALIBRATIONS = {
     "design": _WALKING._replace(time_gap=0.833, lane=0.66, passage=0.96),
     "lab": _WALKING._replace(time_gap=0.52, lane=0.423, edge=0.26, funnel=2.4, squeeze=1.0),
-    # The published values are for walking at 1 m/s. These give the same chances at 1.34 m/s.
+    # The published values are for 1 m/s. These give the same chances at the usual speed.
     "paper": Parameters(
-        20.0, 1 / 1.34, 1.5 / 1.34, 0.1 / 1.34, 0.3 / 1.34, time_gap=0.0, lane=0.0, tick=1.0
+        attraction=20.0,
+        hardness=1 / USUAL_SPEED,
+        wall_hardness=1.5 / USUAL_SPEED,
+        friction=0.1 / USUAL_SPEED,
+        wall_friction=0.3 / USUAL_SPEED,
+        time_gap=0.0,
+        lane=0.0,
+        tick=1.0,
     ),
 }

@@ -10,6 +10,7 @@ import numpy as np
 
 from ca_evac.arrays import Floats, Ints, f32, u32
 from ca_evac.crowd.behaviour.scene import STEER_X, STEER_Y, SWAY
+from ca_evac.crowd.profiles import USUAL_SPEED
 from ca_evac.engines.sfm.bench import OTHER, OWN, SUMS, at, load_others, load_own
 from ca_evac.engines.sfm.parameters import Parameters
 from ca_evac.engines.sfm.state import (
@@ -52,7 +53,6 @@ _COS = tuple(f32(math.cos(turn)) for turn in _TURNS)
 _SIN = tuple(f32(math.sin(turn)) for turn in _TURNS)
 _WORTH = tuple(f32(math.sqrt(cos)) for cos in _COS)  # above the gain: it also leads round the queue
 _TRAIL, _RELATION = SUMS + 5, SUMS + 6  # rows of the bench, after one for each heading
-_USUAL_SPEED = 1.34
 _SPURT = 0.6  # m/s: the most that a pace is raised by at one look
 _GROWTH = 0.05  # m/s at which bodies that start too close together reach their size
 _SWERVE_M = 0.65  # of free floor that a swerve needs
@@ -98,7 +98,7 @@ def find_way(w: World, i: int, time: float) -> None:
     p, route, free = w.parameters, w.people.route[person], w.people.speed[person]
     v[CLEARANCE, i], v[CARE, i], v[GAP, i] = np.inf, False, p.time_gap * p.funnel_gap
     v[RADIUS, i] = min(w.radius[person], 0.18 + _GROWTH * time)
-    v[VIGOUR, i] = min(free / _USUAL_SPEED, 1) if p.time_gap else 1
+    v[VIGOUR, i] = min(free / USUAL_SPEED, 1) if p.time_gap else 1
     if v[IMAGE, i]:
         return
     v[STREAM, i] = route
