@@ -1,5 +1,7 @@
 """Random numbers for kernels (SplitMix64), as a stream or as a function of a key."""
 
+import hashlib
+
 import numpy as np
 
 from ca_evac.arrays import Ints
@@ -10,7 +12,9 @@ _STRIDE = np.uint64(0x9E3779B97F4A7C15)
 
 def streams(seed: int, run: int, count: int) -> Ints:
     """The states of `count` streams that depend on the seed and the run's number alone."""
-    return np.random.SeedSequence(seed, spawn_key=(run,)).generate_state(count, np.uint64)
+    return np.frombuffer(
+        hashlib.shake_128(f"{seed} {run}".encode()).digest(8 * count), "<u8"
+    ).copy()
 
 
 @rule

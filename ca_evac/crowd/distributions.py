@@ -17,7 +17,8 @@ PRESETS = {
 
 def cut_normal(u: Floats, low: float, high: float) -> Floats:
     """A standard normal value, truncated to `low`..`high`."""
-    return ndtri(ndtr(low) + u * (ndtr(high) - ndtr(low)))
+    below = ndtr(low)
+    return ndtri(below + u * (ndtr(high) - below))
 
 
 def sample(u: Floats, quantity: float | str | Distribution | None) -> Floats:

@@ -63,12 +63,14 @@ def draw_crowd(scenario: Scenario, plan: Plan, population: Population, run: int)
         taken[cell] = True
         traits = _traits(cohort, scenario.calibration, states[k], key)
         parts[k] = (np.full(len(cell), k, np.int16), cell, x, y, *traits)
-    columns = zip(*(parts[k] for k in sorted(parts)), strict=True)
-    crowd = Crowd(placement, states[0, _ENGINE : _ENGINE + 1], *map(np.concatenate, columns))
-    release = np.zeros(len(crowd.x))
-    for phase in scenario.phases:  # where they overlap, the last one listed holds
-        release[holds(plan, phase.area, crowd.x, crowd.y)] = phase.time
-    crowd.start_time[:] += release
+    ordered = [parts[k] for k in sorted(parts)]
+    columns = map(np.concatenate, zip(*ordered, strict=True)) if len(ordered) > 1 else ordered[0]
+    crowd = Crowd(placement, states[0, _ENGINE : _ENGINE + 1], *columns)
+    if scenario.phases:
+        release = np.zeros(len(crowd.x))
+        for phase in scenario.phases:  # where they overlap, the last one listed holds
+            release[holds(plan, phase.area, crowd.x, crowd.y)] = phase.time
+        crowd.start_time[:] += release
     return crowd
 
 
@@ -79,7 +81,7 @@ def _traits(
     group, count = cohort.group, len(key)
     profile, u = PROFILES[group.profile or "adult"], draws(states[_SPEED], key)
     if group.speed:
-        speeds = np.outer(sample(u, group.speed), FRUIN_GAIT)
+        speeds = sample(u, group.speed)[:, None] * FRUIN_GAIT
     else:
         speeds = profile.speeds(u, draws(states[_KIND], key), calibration)
     if group.stair_speed:
@@ -90,7 +92,7 @@ def _traits(
         aim[order] = cohort.aims.repeat(deal(count, cohort.shares))
     start_time = sample(draws(states[_DELAY], key), group.pre_movement)
     return (
-        speeds[:, 0],
+        speeds[:, 0].copy(),
         speeds / speeds[:, :1],
         np.full(count, group.size or profile.size),
         start_time,

@@ -54,11 +54,12 @@ class Population:
 
     def placing_order(self, plan: Plan) -> list[int]:
         """Given positions first, then the smaller areas, so that each cohort finds room."""
-        room = [
-            -1 if cohort.points is not None else start_area_m2(plan, cohort.group.area)
-            for cohort in (self.cohorts if len(self.cohorts) > 1 else ())
-        ]
-        return np.argsort(room, kind="stable").tolist() or [0] * len(self.cohorts)
+
+        def room(k: int) -> float:
+            cohort = self.cohorts[k]
+            return -1 if cohort.points is not None else start_area_m2(plan, cohort.group.area)
+
+        return sorted(range(len(self.cohorts)), key=room)
 
 
 def populate(scenario: Scenario, plan: Plan) -> Population:

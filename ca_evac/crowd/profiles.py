@@ -42,7 +42,7 @@ class Profile(NamedTuple):
 
 def _adult(u: Floats, _: Floats, calibration: str) -> Floats:
     mean, sd = FREE_SPEEDS[calibration]
-    return np.outer(mean + sd * cut_normal(u, -SPEED_CUT, SPEED_CUT), FRUIN_GAIT)
+    return (mean + sd * cut_normal(u, -SPEED_CUT, SPEED_CUT))[:, None] * FRUIN_GAIT
 
 
 def _aged(youngest: float, oldest: float) -> Speeds:
@@ -50,7 +50,7 @@ def _aged(youngest: float, oldest: float) -> Speeds:
         age = youngest + kind * (oldest - youngest)
         mean = np.interp(age, list(RIMEA_SPEEDS), list(RIMEA_SPEEDS.values()))
         spread = 1 + RIMEA_SPREAD * cut_normal(u, -SPEED_CUT, SPEED_CUT)
-        return np.outer(mean * spread, FRUIN_GAIT)
+        return (mean * spread)[:, None] * FRUIN_GAIT
 
     return speeds
 

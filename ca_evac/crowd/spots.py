@@ -1,18 +1,21 @@
 """The places where people can start."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
-from ca_evac.arrays import Floats, Ints, Mask
+from ca_evac.arrays import Floats, Ints, Mask, u64
 from ca_evac.chance import keyed
-from ca_evac.jit import kernel
+from ca_evac.jit import kernel, lean_kernel
 from ca_evac.plan import Ground, Plan
 from ca_evac.plan.hazards import paint
 from ca_evac.plan.lattice import cells_at, lattice, placements
 from ca_evac.plan.slopes import pixels_in
 from ca_evac.routing.danger import TOUCH_M
+
+_LONGEST_RACE = 1e6  # by when the smallest place has finished
 
 
 class Spots(NamedTuple):
@@ -21,6 +24,7 @@ class Spots(NamedTuple):
     cell: Ints
     key: Ints  # the same for the same place in every variant of a plan
     room_m2: Floats
+    total_m2: float
 
 
 def area_names(plan: Plan) -> list[str]:
@@ -90,7 +94,8 @@ def _spots(plan: Plan, area: str | None) -> list[Spots]:
             chosen = np.union1d(chosen, cells_at(cells, x, y))
         key = 8 * cells.square[chosen].astype(np.int64)
         key += chosen - cells.first.flat[cells.square[chosen]]
-        found.append(Spots(chosen.astype(np.int32), key, cells.room_m2[chosen]))
+        room = cells.room_m2[chosen]
+        found.append(Spots(chosen.astype(np.int32), key, room, float(room.sum())))
     return found
 
 
@@ -99,9 +104,32 @@ def choose(places: Spots, people: int, state: np.uint64, taken: Mask) -> Ints:
 
     Every place runs its own race, so a variant of the plan gets nearly the same crowd.
     """
-    finish = -np.log(draws(state, places.key)) / places.room_m2
-    finish[taken[places.cell]] = np.inf
-    return np.sort(np.argpartition(finish, people - 1)[:people])
+    who, finish = np.empty(len(places.key) + 1, np.int32), np.empty(len(places.key))
+    count, limit = 0, (people + 4 * math.sqrt(people)) / places.total_m2
+    while count < people and limit < _LONGEST_RACE:
+        count, limit = _race(places, state, taken, limit, who, finish), 2 * limit
+    first = who[finish[:count].argpartition(people - 1)[:people]] if people else who[:0]
+    first.sort()
+    return first
+
+
+@lean_kernel
+def _race(
+    places: Spots, state: np.uint64, taken: Mask, limit: float, who: Ints, finish: Floats
+) -> int:
+    """List the free places that finish within `limit`, at -log(u) / room, and count them."""
+    for k in range(len(finish)):
+        finish[k] = keyed(state, places.key[k])
+    hopeful = count = u64(0)
+    for k in range(len(finish)):  # 1 - u is never more than -log(u), and costs far less
+        who[hopeful] = k
+        hopeful += u64(1 - finish[k] < limit * places.room_m2[k])
+    for n in range(hopeful):
+        k = who[n]
+        time = -math.log(finish[k]) / places.room_m2[k]
+        who[count], finish[count] = k, time
+        count += u64((time < limit) & ~taken[places.cell[k]])
+    return np.int64(count)
 
 
 @kernel

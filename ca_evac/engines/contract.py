@@ -40,8 +40,8 @@ class People(NamedTuple):
     @property
     def fastest(self) -> float:
         """The highest speed of the whole run, on the level or on stairs."""
-        own = float(np.max(self.speed[:, None] * self.gait))
-        return max(own, self.haste * float(self.gait.max()))
+        own = float((self.speed[:, None] * self.gait).max())
+        return max(own, self.haste * float(self.gait.max())) if self.haste else own
 
     @classmethod
     def of(cls, crowd: Crowd, route: Ints, forces: bool = False) -> "People":

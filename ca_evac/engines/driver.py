@@ -114,7 +114,7 @@ def simulate(
         start_time=people.start_time,
         exit=people.exit,
         exit_time=people.exit_time,
-        stayed_at=np.column_stack([people.x[inside], people.y[inside]]),
+        stayed_at=np.array([people.x[inside], people.y[inside]]).T,
         cohort=crowd.cohort,
         readings=gauges.result(people) if gauges else None,
         leader=guide.chooser.leader,
@@ -138,10 +138,12 @@ class _Watch:
         return bool(self.people.exit_time.max() <= min(time, self.time_limit))
 
     def ending(self, time: float, excused_until: float) -> Ending | None:
+        if self.is_empty(time):
+            return "empty"
         to_go = self.people.to_go[~(self.people.exit_time <= min(time, self.time_limit))]
         walking = to_go[np.isfinite(to_go)]
         if not len(walking):
-            return "trapped" if len(to_go) else "empty"
+            return "trapped"
         if time >= self.time_limit - 1e-6:
             return "out of time"
         total = float(walking.sum(dtype=np.float64))

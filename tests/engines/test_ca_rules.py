@@ -11,8 +11,7 @@ import pytest
 from ca_evac import load
 from ca_evac.engines import People
 from ca_evac.engines.ca import step
-from ca_evac.engines.ca.grid import WEIGHT
-from ca_evac.engines.ca.state import WALL
+from ca_evac.engines.ca.state import WALKING, WALL
 from ca_evac.plan.lattice import cells_at, lattice
 from ca_evac.scenario.sketch import Sketch
 from ca_evac.studies.preparation import inspect, set_up
@@ -55,13 +54,15 @@ def one_tick(hall, movers, still=(), walls=(), oncoming=(), aimed=True, **rules)
         )
         automaton = engine.start(crowd, People.of(crowd, crowd.aim)).automaton._replace(mixed=False)
         for k in movers if aimed else ():
-            automaton.grid.steps[0, links[sites, k], WEIGHT] = 1e9 * (np.arange(8) == (k + 4) % 8)
+            choices, own = automaton.grid.choices[0], links[sites, k]
+            choices["target"][own], choices["way"][own] = sites[:, None], (k + 4) % 8
+            choices["weight"][own] = 1e9
         for k in walls:
-            automaton.cells.shows[links[sites, k]] = WALL
+            automaton.cells["shows"][links[sites, k]] = WALL
         for k in oncoming:
-            automaton.cells.shows[links[sites, k]] = WEST
+            automaton.cells["shows"][links[sites, k]] = WALKING + WEST
         step.advance(automaton, 1)
-        after.append(automaton.walkers.cell[walking].reshape(len(movers), -1))
+        after.append(automaton.walkers["cell"][walking].reshape(len(movers), -1))
     return np.array(after)
 
 

@@ -9,14 +9,18 @@ from ca_evac.arrays import Ints
 from ca_evac.crowd import Crowd
 from ca_evac.engines.ca import step
 from ca_evac.engines.ca.automaton import Automaton
+from ca_evac.engines.ca.choices import fields
 from ca_evac.engines.ca.grid import Grid, build_grid
 from ca_evac.engines.ca.parameters import CALIBRATIONS, Parameters
-from ca_evac.engines.ca.state import Cells, Moves, Timetable, Walkers
+from ca_evac.engines.ca.state import empty_cells, no_walkers
+from ca_evac.engines.ca.timetable import Timetable
 from ca_evac.engines.contract import FRAME_S, People
 from ca_evac.plan import Plan
 from ca_evac.plan.lattice import CELL_M
 from ca_evac.routing import Routes
 from ca_evac.scenario import Behaviour, Scenario
+
+_EIGHT_CHOICES = fields(8)
 
 
 def prepare(scenario: Scenario, plan: Plan, routes: Routes) -> "Automata":
@@ -47,24 +51,25 @@ class Automata:
             grid=grid,
             parameters=self.parameters,
             people=people,
-            cells=Cells.empty(len(grid.x)),
-            walkers=Walkers.on(crowd.cell, people.start_time),
+            cells=empty_cells(len(grid.x)),
+            walkers=no_walkers(count),
             timetable=Timetable.empty(count, tick_s),
-            moves=Moves(*np.empty((3, count), np.uint32)),
+            lists=np.empty((4, count + 1), np.uint32),
+            sums=np.zeros(8, "f"),
             gate_clock=np.zeros(grid.gate_lanes.shape[1]),
             exit_clock=np.zeros(len(grid.exit_headway)),
             chance=crowd.chance.copy(),
             mixed=bool(
                 len(self.routes.each) > 1
-                or np.ptp(people.start_time) > 0
+                or (people.start_time != people.start_time[0]).any()
                 or self.behaviour.visibility
                 or self.behaviour.small_groups
             ),
-            weights=np.zeros(8, np.float32),
+            swayed=np.zeros(1, _EIGHT_CHOICES),
             trail=np.zeros(traced, np.float32),
             spread=np.zeros(traced, np.float32),
         )
-        step.place(automaton)
+        step.place(automaton, crowd.cell)
         return Running(automaton)
 
 

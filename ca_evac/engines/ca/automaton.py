@@ -2,61 +2,60 @@
 
 from typing import NamedTuple
 
-from ca_evac.arrays import Floats, Ints
+from ca_evac.arrays import Floats, Ints, Records, f32
 from ca_evac.crowd.behaviour.scene import SWAY
 from ca_evac.engines.ca.grid import Grid
 from ca_evac.engines.ca.parameters import Parameters
-from ca_evac.engines.ca.state import (
-    STILL,
-    Cells,
-    Moves,
-    Timetable,
-    Walkers,
-    book,
-)
+from ca_evac.engines.ca.rules import repulsion
+from ca_evac.engines.ca.state import STILL, WALL
+from ca_evac.engines.ca.timetable import Timetable, book
 from ca_evac.engines.contract import People
 from ca_evac.jit import rule
-
-STAY, LEAVE, SWAP = -1, 8, 16  # beside the links 0 to 7; a swap is SWAP + its link
+from ca_evac.plan.lattice import CELL_M
 
 
 class Automaton(NamedTuple):
     grid: Grid
     parameters: Parameters
     people: People
-    cells: Cells
-    walkers: Walkers
+    cells: Records
+    walkers: Records
     timetable: Timetable
-    moves: Moves
+    lists: Ints  # four, into which a tick sorts those who are due
+    sums: Floats
     gate_clock: Floats  # when each gate next lets someone through
     exit_clock: Floats  # when each exit's flow limit does
     chance: Ints
     mixed: bool  # some wait while others walk, or routes differ
-    weights: Floats  # of the links of the swayed person whose turn it is
+    swayed: Records  # the choices of the swayed person whose turn it is
     trail: Floats  # by cell: the dynamic floor field; empty without herding
     spread: Floats  # what each cell hands on of it
 
 
 @rule
 def sway_of(a: Automaton, i: int) -> float:
-    return a.people.urge[i, SWAY] if len(a.people.urge) else 0.0
+    return a.people.urge[i, SWAY] if len(a.people.urge) else f32(0)
 
 
 @rule
-def set_speed(a: Automaton, i: int) -> None:
-    gait = a.grid.gradients.gait[a.people.route[i], a.walkers.cell[i]]
-    a.walkers.speed[i] = a.people.speed[i] * a.people.gait[i, gait] if gait else a.people.speed[i]
+def set_speed(a: Automaton, i: int, gait: int) -> None:
+    me = a.walkers[i]
+    speed = a.people.speed[i] * a.people.gait[i, gait] if gait else a.people.speed[i]
+    if speed != me.speed:
+        me.speed, me.step_s = speed, CELL_M / speed
+        me.repelled[WALL] = repulsion(a.parameters.wall_hardness, speed)
+        me.repelled[STILL] = repulsion(a.parameters.hardness, speed)
 
 
 @rule
 def pause(a: Automaton, i: int, until: float) -> None:
-    a.cells.shows[a.walkers.cell[i]] = STILL
-    a.walkers.clock[i] = max(a.walkers.clock[i], until)
+    me = a.walkers[i]
+    a.cells[me.cell].shows, me.clock = STILL, max(me.clock, until)
     book(a.timetable, i, until)
 
 
 @rule
 def wake(a: Automaton, cell: int, time: float) -> None:
-    if a.cells.asleep[cell]:
-        a.cells.asleep[cell] = False
-        pause(a, a.cells.occupant[cell], time)
+    if a.cells[cell].asleep:
+        a.cells[cell].asleep = False
+        pause(a, a.cells[cell].person, time)

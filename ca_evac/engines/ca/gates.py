@@ -1,19 +1,21 @@
 """Gates: all steps across a door or a passage share one clock."""
 
-from ca_evac.engines.ca.automaton import LEAVE, Automaton
-from ca_evac.engines.ca.state import (
-    NOBODY,
-)
+from ca_evac.engines.ca.automaton import Automaton
+from ca_evac.engines.ca.state import LEAVE, STILL
+from ca_evac.engines.clocks import occupy
 from ca_evac.jit import rule
-from ca_evac.plan.lattice import CELL_M
+
+_BESIDE_M = 0.15  # nearer the exit than this, a neighbour is ahead
 
 
 @rule
-def gates_open_at(a: Automaton, cell: int, route: int, link: int) -> float:
-    if link == LEAVE:
-        exit_ = a.grid.leave[route, cell]
+def gates_open_at(a: Automaton, i: int) -> float:
+    """For the move that a person means to make."""
+    me = a.walkers[i]
+    if me.move == LEAVE:
+        exit_ = a.grid.choices[a.people.route[i], me.cell].leave
         return max(a.gate_clock[a.grid.first_exit_gate + exit_], a.exit_clock[exit_])
-    time, chain = 0.0, a.grid.crossings.first[cell, link & 7]
+    time, chain = 0.0, a.grid.crossings.first[me.cell, me.link]
     while chain >= 0:
         time = max(time, a.gate_clock[a.grid.crossings.gate[chain]])
         chain = a.grid.crossings.following[chain]
@@ -23,34 +25,29 @@ def gates_open_at(a: Automaton, cell: int, route: int, link: int) -> float:
 @rule
 def pressed(a: Automaton, i: int, time: float) -> bool:
     """Whether someone beside or behind a person wants the same gate."""
-    cell = a.walkers.cell[i]
-    distance = a.grid.distance[a.people.route[i]]
-    for other in a.grid.links[cell]:
-        j = a.cells.occupant[other]
+    cell, route = a.walkers[i].cell, a.people.route[i]
+    for k in range(8):
+        other = a.grid.links[cell, k]
         if (
-            j != NOBODY
-            and distance[other] > distance[cell] - 0.15
-            and a.people.start_time[j] <= time
+            a.cells[other].shows >= STILL
+            and a.grid.distance[route, other] > a.grid.distance[route, cell] - _BESIDE_M
+            and a.people.start_time[a.cells[other].person] <= time
         ):
             return True
     return False
 
 
 @rule
-def _charge(a: Automaton, route: int, gate: int, time: float, lane_s: float) -> None:
-    idle_since = max(a.gate_clock[gate], time - a.parameters.credit)
-    a.gate_clock[gate] = idle_since + lane_s / a.grid.gate_lanes[route, gate]
-
-
-@rule
-def charge_gates(a: Automaton, i: int, link: int, time: float, passages: float) -> None:
+def charge_gates(a: Automaton, i: int, time: float, passages: float) -> None:
     """A gate is taken for one headway, shared among its lanes."""
-    cell, route = a.walkers.cell[i], a.people.route[i]
-    lane_s = passages * (a.parameters.time_gap + CELL_M / a.walkers.speed[i])
-    if link == LEAVE:
-        _charge(a, route, a.grid.first_exit_gate + a.grid.leave[route, cell], time, lane_s)
+    me, route = a.walkers[i], a.people.route[i]
+    lane_s = passages * (a.parameters.time_gap + me.step_s)
+    if me.move == LEAVE:
+        gate = a.grid.first_exit_gate + a.grid.choices[route, me.cell].leave
+        occupy(a.gate_clock, gate, time, lane_s / a.grid.gate_lanes[route, gate])
         return
-    chain = a.grid.crossings.first[cell, link & 7]
+    chain = a.grid.crossings.first[me.cell, me.link]
     while chain >= 0:
-        _charge(a, route, a.grid.crossings.gate[chain], time, lane_s)
+        gate = a.grid.crossings.gate[chain]
+        occupy(a.gate_clock, gate, time, lane_s / a.grid.gate_lanes[route, gate])
         chain = a.grid.crossings.following[chain]

@@ -16,7 +16,6 @@ class Parameters(NamedTuple):
     edge: float = 0.0  # metres of a gate that go unused when it is wider than one lane
     tick: float = 0.25  # of the fastest walker's step; all who are due in one move in parallel
     conflict_cost: float = 0.3  # of a passage through a gate, for a conflict that nobody wins
-    credit: float = 0.4  # seconds of idle time that a gate can make up
     funnel: float = 1.6  # metres around a throat in which people close up
     funnel_gap: float = 0.1  # the part of the time gap that they keep there
     passage: float = 1.0  # the part of a door's lanes that a passage of its width has

@@ -2,6 +2,7 @@
 
 import math
 
+from ca_evac.arrays import f32
 from ca_evac.jit import rule
 from ca_evac.plan.lattice import CELL_M
 
@@ -24,4 +25,4 @@ def repulsion(hardness: float, relative_speed: float) -> float:
 @rule
 def friction(theta: float, relative_speed: float) -> float:
     """f = min(1, theta V)."""
-    return min(theta * relative_speed, MOST_LIKELY_STAY)
+    return min(theta * relative_speed, f32(MOST_LIKELY_STAY))

@@ -1,99 +1,57 @@
-"""The state of one run of the automaton, and the timetable that wakes people when they are due."""
+"""What the automaton keeps for each cell and each person.
 
-from typing import NamedTuple
+Both are records, so that a turn finds what it needs in a few cache lines.
+"""
 
 import numpy as np
 
-from ca_evac.arrays import Floats, Ints, Mask
-from ca_evac.jit import rule
+from ca_evac.arrays import Records, records
 
-# What a cell shows its neighbours. 0 to 7 is the link by which its occupant is walking.
-STILL, EMPTY, WALL = 8, 9, 10
-NOBODY = -1
-_SLOTS = 512
+# What a cell shows its neighbours. Someone who is walking shows WALKING + the link that they took.
+EMPTY, WALL, STILL, WALKING, SIGHTS = 0, 1, 2, 8, 16
+# What a person means to do.
+STAY, STEP, SWAP, LEAVE = range(4)
 
-
-class Cells(NamedTuple):
-    """One entry for each cell, and a last one for the wall."""
-
-    open_at: Floats  # when it can next be entered; infinite while it is held
-    occupant: Ints
-    shows: Ints
-    asleep: Mask  # its occupant is hemmed in, and waits to be woken
-    claims: Ints  # how many want it in this tick
-    favourite: Ints  # the one of them who will win, if anybody does
-
-    @classmethod
-    def empty(cls, count: int) -> "Cells":
-        cells = cls(
-            open_at=np.zeros(count + 1),
-            occupant=np.full(count + 1, NOBODY, np.int32),
-            shows=np.full(count + 1, EMPTY, np.int8),
-            asleep=np.zeros(count + 1, bool),
-            claims=np.zeros(count + 1, np.int8),
-            favourite=np.zeros(count + 1, np.int32),
-        )
-        cells.open_at[-1], cells.shows[-1] = np.inf, WALL
-        return cells
-
-
-class Walkers(NamedTuple):
-    """One entry for each person."""
-
-    cell: Ints
-    speed: Floats  # where they are, along any slope
-    clock: Floats  # when they are next ready to step
-    came_from: Ints  # their last step, for drawing it
-    stepped_at: Floats
-    arrives_at: Floats
-
-    @classmethod
-    def on(cls, cell: Ints, start_time: Floats) -> "Walkers":
-        cell = cell.astype(np.uint32)
-        return cls(
-            cell,
-            np.zeros(len(cell), "f"),
-            start_time.copy(),
-            cell.copy(),
-            *np.zeros((2, len(cell))),
-        )
+_CELL = np.dtype(
+    [
+        ("open_at", "f4"),  # when it can next be entered; infinite while it is held
+        ("person", "u4"),  # its occupant or, while it is claimed, the claimant who may win
+        ("shows", "u1"),
+        ("claims", "u1"),  # how many want it in this tick
+        ("asleep", "?"),  # its occupant is hemmed in, and waits to be woken
+        ("watchers", "u1"),  # a bit for each link at whose end someone has fallen asleep for it
+    ],
+    align=True,
+)
+_WALKER = np.dtype(
+    [
+        ("clock", "f8"),  # when they are next ready to step
+        ("cell", "u4"),
+        ("speed", "f4"),  # where they are, along any slope
+        ("step_s", "f4"),  # for the side of a cell
+        ("repelled", "f4", 3),  # r, by what lies ahead: EMPTY, WALL or STILL
+        # What they have made of this tick.
+        ("target", "u4"),
+        ("stride", "u4"),
+        ("total", "f4"),  # of the weights of the open cells
+        ("until", "f4"),  # when to look again, if they stay
+        ("move", "u1"),
+        ("link", "u1"),
+        ("gated", "?"),
+        ("contested", "?"),
+        # Their last step, for drawing it.
+        ("came_from", "u4"),
+        ("stepped_at", "f4"),
+        ("arrives_at", "f4"),
+    ],
+    align=True,
+)
 
 
-class Timetable(NamedTuple):
-    """A ring of ticks, each with a chain of the people due in it."""
-
-    tick_s: float
-    now: Ints  # the tick in progress, in an array of one
-    first: Ints
-    following: Ints
-
-    @classmethod
-    def empty(cls, people: int, tick_s: float) -> "Timetable":
-        first = np.full(_SLOTS, NOBODY, np.int32)
-        return cls(tick_s, np.full(1, -1, np.int64), first, np.full(people, NOBODY, np.int32))
+def empty_cells(count: int) -> Records:
+    """With a last one that stands for every wall."""
+    return np.zeros(count + 1, _CELL)
 
 
-class Moves(NamedTuple):
-    """The steps that people mean to take in this tick."""
-
-    person: Ints
-    source: Ints
-    link: Ints
-
-
-@rule
-def book(timetable: Timetable, person: int, time: float) -> None:
-    """Call on a person in the tick that holds `time`, but not before the next one."""
-    tick = min(
-        max(int(time / timetable.tick_s), timetable.now[0] + 1), timetable.now[0] + _SLOTS - 1
-    )
-    timetable.following[person] = timetable.first[tick & (_SLOTS - 1)]
-    timetable.first[tick & (_SLOTS - 1)] = person
-
-
-@rule
-def take_due(timetable: Timetable) -> int:
-    """The first of this tick's chain, which leaves the timetable."""
-    slot = timetable.now[0] & (_SLOTS - 1)
-    person, timetable.first[slot] = timetable.first[slot], NOBODY
-    return person
+def no_walkers(count: int) -> Records:
+    return records(count, _WALKER)

@@ -4,210 +4,164 @@ import math
 
 import numpy as np
 
-from ca_evac.arrays import Ints, u32
+from ca_evac.arrays import Ints, Records, f32, u32, u64
 from ca_evac.chance import uniform
-from ca_evac.engines.ca.automaton import (
-    LEAVE,
-    STAY,
-    SWAP,
-    Automaton,
-    pause,
-    set_speed,
-    sway_of,
-    wake,
-)
+from ca_evac.engines.ca.automaton import Automaton, pause, wake
 from ca_evac.engines.ca.gates import charge_gates, gates_open_at, pressed
-from ca_evac.engines.ca.grid import STRIDE, WEIGHT, Grid
-from ca_evac.engines.ca.intent import intend, someone_to_pass
-from ca_evac.engines.ca.rules import MOST_LIKELY_STAY, friction, repulsion
-from ca_evac.engines.ca.state import (
-    EMPTY,
-    NOBODY,
-    STILL,
-    WALL,
-    Walkers,
-    book,
-    take_due,
-)
-from ca_evac.engines.ca.sway import FADE_S, fade_trails, restless, steers, true_stride
+from ca_evac.engines.ca.grid import Grid
+from ca_evac.engines.ca.intent import choose, intend, someone_to_pass
+from ca_evac.engines.ca.moves import leave, swap, walk
+from ca_evac.engines.ca.rules import MOST_LIKELY_STAY, friction
+from ca_evac.engines.ca.state import STAY, STEP, STILL, SWAP, WALL
+from ca_evac.engines.ca.sway import FADE_S, fade_trails
+from ca_evac.engines.ca.timetable import book, take_due
 from ca_evac.engines.contract import People
 from ca_evac.jit import lean_kernel, rule
-from ca_evac.plan.lattice import CELL_M, PORTAL_M, link_to
+from ca_evac.plan.lattice import PORTAL_M
+from ca_evac.processor import prefetch
 
 
 @rule
-def chance_of_going(a: Automaton, i: int, link: int) -> float:
+def _chance_of_going(a: Automaton, i: int) -> float:
     """(1 - r) for what lies just beyond the target, times (1 - f) for each side brushed past."""
-    p, speed = a.parameters, a.walkers.speed[i]
-    target = a.grid.links[a.walkers.cell[i], link]
-    around = a.grid.links[target]
-    ahead, chance = a.cells.shows[around[link]], 1.0
-    if ahead == STILL or (ahead == WALL and a.grid.leave[a.people.route[i], target] < 0):
-        chance -= repulsion(p.hardness if ahead == STILL else p.wall_hardness, speed)
+    me, links = a.walkers[i], a.grid.links
+    ahead = u32(a.cells[links[me.target, me.link]].shows)
+    exit_ahead = a.grid.choices[u32(a.people.route[i]), me.target].leave >= 0
+    ahead *= u32((ahead == STILL) | ((ahead == WALL) & ~exit_ahead))
+    chance = f32(1) - me.repelled[ahead]
     for turn in (2, 6):
-        beside = a.cells.shows[around[(link + turn) & 7]]
-        theta = p.wall_friction if beside == WALL else p.friction
-        oncoming = beside < STILL and 3 <= (beside - link) & 7 <= 5
-        chance *= 1 - friction(theta, speed * (2 * oncoming + (beside == STILL) + (beside == WALL)))
+        beside = a.cells[links[me.target, (me.link + turn) & 7]].shows
+        chance *= f32(1) - friction(a.grid.theta[me.link, beside], me.speed)
     return chance
 
 
 @rule
-def _claim(a: Automaton, i: int, target: int) -> None:
+def _claim(a: Automaton, i: int) -> None:
     """Of m claimants, each becomes the favourite with chance 1 / m."""
-    a.cells.claims[target] += 1
-    if a.cells.claims[target] == 1 or uniform(a.chance) * a.cells.claims[target] < 1:
-        a.cells.favourite[target] = i
+    cell = a.cells[a.walkers[i].target]
+    cell.claims += 1
+    cell.person ^= (cell.person ^ i) * (uniform(a.chance) * cell.claims < 1)
 
 
 @rule
 def _stalemate(a: Automaton, i: int) -> float:
     """The chance that nobody wins a conflict. The relative speed is twice the favourite's."""
-    return repulsion(a.parameters.hardness, 2 * a.walkers.speed[i])
+    r = a.walkers[i].repelled[STILL]
+    return min(f32(2) * r / (f32(1) + r * r), f32(MOST_LIKELY_STAY))  # the sigmoid at 2V
 
 
 @rule
-def _vacate(a: Automaton, i: int, time: float) -> None:
-    cell = a.walkers.cell[i]
-    opens = time + CELL_M / a.walkers.speed[i] + a.grid.gap[cell]
-    a.cells.occupant[cell], a.cells.shows[cell], a.cells.open_at[cell] = NOBODY, EMPTY, opens
-    if len(a.trail):
-        a.trail[cell] += 1
-    for k in range(8):
-        other = a.grid.links[cell, k]
-        if a.cells.asleep[other]:
-            j, back = a.cells.occupant[other], link_to(a.grid.links, other, cell, k + 4)
-            if a.grid.steps[a.people.route[j], other, WEIGHT, back] > 0 or restless(a, j):
-                wake(a, other, opens)
+def _wins(a: Automaton, i: int) -> bool:
+    """Whether a claimant gets the cell. At a gate, a conflict is left to be settled there."""
+    me = a.walkers[i]
+    cell = a.cells[me.target]
+    favourite, me.contested = cell.person == i, cell.claims > 1
+    cell.claims *= ~favourite
+    settled = f32(1) - _stalemate(a, i) * f32(me.contested)
+    chance = max(_chance_of_going(a, i) * settled, f32(1 - MOST_LIKELY_STAY))
+    return bool(favourite & (f32(uniform(a.chance)) * (settled if me.gated else f32(1)) < chance))
 
 
 @rule
-def _enter(a: Automaton, i: int, link: int, time: float, extra_s: float) -> None:
-    cell = a.walkers.cell[i]
-    target = a.grid.links[cell, link]
-    stride = a.grid.steps[a.people.route[i], cell, STRIDE, link]
-    if sway_of(a, i) and steers(a, i):
-        stride = true_stride(a, cell, target)
-    a.cells.occupant[target], a.cells.shows[target], a.cells.open_at[target] = i, link, math.inf
-    a.walkers.cell[i], a.walkers.came_from[i], a.walkers.stepped_at[i] = target, cell, time
-    a.walkers.arrives_at[i] = (
-        time + extra_s + stride / (a.walkers.speed[i] * a.grid.gradients.run[cell])
-    )
-    set_speed(a, i)
-    a.walkers.clock[i] = max(a.walkers.clock[i], a.walkers.arrives_at[i])
-
-
-@rule
-def _leave(a: Automaton, i: int, time: float) -> None:
-    cell, route = a.walkers.cell[i], a.people.route[i]
-    a.people.exit[i] = exit_ = a.grid.leave[route, cell]
-    if a.grid.exit_headway[exit_]:
-        since = max(a.exit_clock[exit_], time - a.parameters.credit)
-        a.exit_clock[exit_] = since + a.grid.exit_headway[exit_]
-    a.people.exit_time[i] = (
-        time + min(a.grid.distance[route, cell], 2 * CELL_M) / a.walkers.speed[i]
-    )
-    a.walkers.stepped_at[i], a.walkers.arrives_at[i] = time, a.people.exit_time[i]
-
-
-@rule
-def _swap(a: Automaton, i: int, link: int, time: float) -> None:
-    cell = a.walkers.cell[i]
-    target = a.grid.links[cell, link]
-    j = a.cells.occupant[target]
-    wake(a, target, time)
-    _enter(a, j, link_to(a.grid.links, target, cell, link + 4), time, a.parameters.squeeze)
-    _enter(a, i, link, time, a.parameters.squeeze)
-    a.cells.shows[cell] = STILL if a.people.start_time[j] > time else a.cells.shows[cell]
-
-
-@rule
-def _settle(a: Automaton, i: int, source: int, link: int, horizon: float) -> None:
-    """Carry out a move unless a conflict stops it, and book the person's next turn."""
-    time, speed = a.walkers.clock[i], a.walkers.speed[i]
-    if a.walkers.cell[i] != source:  # someone has just squeezed past
+def _take_turn(a: Automaton, i: int, horizon: float) -> None:
+    """Carry out a move that depends on who is first: through a gate, or past someone."""
+    me = a.walkers[i]
+    time = me.clock
+    if me.move == STAY:  # someone has just squeezed past
         book(a.timetable, i, time)
         return
-    target = a.grid.links[source, link & 7]
-    gated = a.grid.crossings.first[source, link & 7] >= 0
-    contested, wins = False, True
-    if link == LEAVE:
-        gated = True
-    elif link < LEAVE:
-        contested = a.cells.claims[target] > 1
-        wins = a.cells.favourite[target] == i
-        if wins:
-            drawn = uniform(a.chance)
-            if drawn >= chance_of_going(a, i, link):  # the rules together never take every chance
-                wins = drawn * (1 - contested * _stalemate(a, i)) < 1 - MOST_LIKELY_STAY
-        time = max(time, a.cells.open_at[target]) if wins else time
-    else:
-        wins = someone_to_pass(a, i, time) == link & 7
-    if not wins:
-        pause(a, i, time + CELL_M / speed)
-        return
-    if gated:
-        time = max(time, gates_open_at(a, source, a.people.route[i], link))
+    if me.move == STEP:
+        time = max(time, a.cells[me.target].open_at)
+    elif me.move == SWAP:
+        place = someone_to_pass(a, i, time)
+        if place < 0 or a.grid.choices[a.people.route[i], me.cell].target[place] != me.target:
+            pause(a, i, time + me.step_s)
+            return
+    if me.gated:
+        time = max(time, gates_open_at(a, i))
         if time >= horizon:
             pause(a, i, time)
             return
-        contested = contested or (a.parameters.lane > 0 and pressed(a, i, time))
-    if contested and uniform(a.chance) < _stalemate(a, i):
-        if gated:
-            charge_gates(a, i, link, time, a.parameters.conflict_cost)
-        pause(a, i, time if gated else time + CELL_M / speed)
-        return
-    if gated:
-        passages = 1 + (link >= SWAP and a.people.start_time[a.cells.occupant[target]] <= time)
-        charge_gates(a, i, link, time, passages)
-    if link >= SWAP:
-        _swap(a, i, link & 7, time)
-    else:
-        _vacate(a, i, time)
-        if link == LEAVE:
-            _leave(a, i, time)
+        contested = me.move == STEP and me.contested
+        if uniform(a.chance) < _stalemate(a, i) and (
+            contested or (a.parameters.lane > 0 and pressed(a, i, time))
+        ):
+            charge_gates(a, i, time, a.parameters.conflict_cost)
+            pause(a, i, time)
             return
-        _enter(a, i, link, time, 0.0)
-    book(a.timetable, i, a.walkers.clock[i])
+        both = me.move == SWAP and a.people.start_time[a.cells[me.target].person] <= time
+        charge_gates(a, i, time, 1.0 + both)
+    if me.move == STEP:
+        walk(a, i, time)
+    elif me.move == SWAP:
+        swap(a, i, time)
+    else:
+        leave(a, i, time)
+
+
+@rule
+def _add(people: Ints, count: int, i: int, wanted: bool) -> int:
+    """Append to a list if `wanted`, without a branch that the processor would have to guess."""
+    people[u64(count)] = i
+    return count + wanted
 
 
 @rule
 def _tick(a: Automaton) -> None:
-    horizon, count = (a.timetable.now[0] + 1) * a.timetable.tick_s, 0
-    i = take_due(a.timetable)
-    while i != NOBODY:
-        following = a.timetable.following[i]
-        link = intend(a, u32(i), horizon)
-        if link != STAY:
-            a.moves.person[count], a.moves.source[count] = i, a.walkers.cell[i]
-            a.moves.link[count] = link
-            count += 1
-            if link < LEAVE:
-                _claim(a, i, a.grid.links[a.walkers.cell[i], link])
-        i = following
-    # Who is first at a gate is left to chance.
-    m = int(uniform(a.chance) * count) if count > 1 else 0
-    for _ in range(count):
-        _settle(a, a.moves.person[m], a.moves.source[m], a.moves.link[m], horizon)
-        m = m + 1 if m + 1 < count else 0
-    for m in range(count):
-        a.cells.claims[a.grid.links[a.moves.source[m], a.moves.link[m] & 7]] = 0
+    horizon, due = (a.timetable.now[0] + 1) * a.timetable.tick_s, a.timetable.due
+    waiting, stepping, unsure, queue = a.lists[0], a.lists[1], a.lists[2], a.lists[3]
+    waits = steps = doubts = queued = walks = 0
+    count = take_due(a.timetable)
+    for n in range(count):
+        ahead = due[u64(min(n + 6, count - 1))]
+        prefetch(a.grid.choices[u32(a.people.route[ahead])], a.walkers[ahead].cell)
+        i = due[n]
+        plain, stays = choose(a, i, horizon), a.walkers[i].move == STAY
+        waits = _add(waiting, waits, i, plain & stays)
+        steps = _add(stepping, steps, i, plain & ~stays)
+        doubts = _add(unsure, doubts, i, ~plain)
+    for n in range(doubts):
+        i = unsure[n]
+        tries = intend(a, i, horizon)
+        steps = _add(stepping, steps, i, tries & (a.walkers[i].move == STEP))
+        queued = _add(queue, queued, i, tries & (a.walkers[i].move != STEP))
+    for n in range(steps):
+        i = stepping[n]
+        _claim(a, i)
+        prefetch(a.grid.links, a.walkers[i].target)
+        prefetch(a.grid.choices[u32(a.people.route[i])], a.walkers[i].target)
+    for n in range(steps):
+        i = stepping[n]
+        me, wins = a.walkers[i], _wins(a, i)
+        me.until = f32(me.clock) + me.step_s
+        waits = _add(waiting, waits, i, ~wins)
+        walks = _add(stepping, walks, i, wins & ~me.gated)
+        queued = _add(queue, queued, i, wins & me.gated)
+    for n in range(waits):
+        pause(a, waiting[n], a.walkers[waiting[n]].until)
+    for n in range(walks):
+        me = a.walkers[stepping[n]]
+        walk(a, stepping[n], max(me.clock, a.cells[me.target].open_at))
+    for left in range(queued, 0, -1):  # who is first is left to chance
+        n = u32(uniform(a.chance) * left)
+        i, queue[n] = queue[n], queue[u32(left - 1)]
+        _take_turn(a, i, horizon)
 
 
 @lean_kernel
-def place(a: Automaton) -> None:
-    for i in range(len(a.walkers.cell)):
-        cell = a.walkers.cell[i]
-        a.cells.occupant[cell], a.cells.open_at[cell] = i, math.inf
-        set_speed(a, i)
-        pause(a, i, a.walkers.clock[i])
+def place(a: Automaton, cells: Ints) -> None:
+    wall = a.cells[len(a.cells) - 1]
+    wall.shows, wall.open_at = WALL, math.inf
+    for i in range(len(cells)):
+        a.walkers[i].cell = a.walkers[i].came_from = cells[i]
+        a.cells[cells[i]].person, a.cells[cells[i]].open_at = i, math.inf
+        pause(a, i, a.people.start_time[i])
 
 
 @lean_kernel
 def heed(a: Automaton, who: Ints, time: float) -> None:
     for i in who:
-        set_speed(a, i)
-        wake(a, a.walkers.cell[i], time)
+        wake(a, a.walkers[i].cell, time)
 
 
 @lean_kernel
@@ -220,20 +174,21 @@ def advance(a: Automaton, until_tick: int) -> None:
 
 
 @lean_kernel
-def observe(grid: Grid, walkers: Walkers, people: People, since: float, time: float) -> None:
+def observe(grid: Grid, walkers: Records, people: People, since: float, time: float) -> None:
     """People are shown on their way from the last cell to the one that they hold."""
-    for i in range(len(walkers.cell)):
+    for i in range(len(walkers)):
         if people.exit_time[i] < since - 1:  # already shown on the threshold, however late
             continue
-        cell, before = walkers.cell[i], walkers.came_from[i]
+        me = walkers[i]
+        cell, before = me.cell, me.came_from
         distance = grid.distance[people.route[i]]
         x, y, to_go = grid.x[cell], grid.y[cell], distance[cell]
         if people.exit[i] >= 0:
             before, x, y, to_go = cell, grid.threshold[cell, 0], grid.threshold[cell, 1], 0.0
         elif abs(grid.x[before] - x) + abs(grid.y[before] - y) > PORTAL_M:
             before = cell
-        span = max(walkers.arrives_at[i] - walkers.stepped_at[i], 1e-6)
-        undone = min(max((walkers.arrives_at[i] - time) / span, 0.0), 1.0)
+        span = max(me.arrives_at - me.stepped_at, 1e-6)
+        undone = min(max((me.arrives_at - time) / span, 0.0), 1.0)
         people.x[i] = x + (grid.x[before] - x) * undone
         people.y[i] = y + (grid.y[before] - y) * undone
         people.to_go[i] = to_go

@@ -5,6 +5,7 @@ import math
 from ca_evac.arrays import f32
 from ca_evac.crowd.behaviour.scene import STEER_X, STEER_Y, SWAY
 from ca_evac.engines.ca.automaton import Automaton, sway_of
+from ca_evac.engines.ca.choices import in_strides, stride
 from ca_evac.engines.ca.rules import attraction
 from ca_evac.jit import rule
 from ca_evac.plan.lattice import CELL_M, PORTAL_M
@@ -28,36 +29,46 @@ def restless(a: Automaton, i: int) -> bool:
 
 
 @rule
-def true_stride(a: Automaton, cell: int, other: int) -> float:
+def _length(a: Automaton, cell: int, other: int) -> float:
     dx, dy = a.grid.x[other] - a.grid.x[cell], a.grid.y[other] - a.grid.y[cell]
-    return CELL_M if abs(dx) + abs(dy) > PORTAL_M else math.sqrt(dx * dx + dy * dy)
+    return f32(CELL_M) if abs(dx) + abs(dy) > PORTAL_M else math.sqrt(dx * dx + dy * dy)
+
+
+@rule
+def free_stride(a: Automaton, i: int, target: int) -> int:
+    """The cost of a step that may be none of the route's. Whoever steers pays for its length."""
+    cell, route = a.walkers[i].cell, a.people.route[i]
+    metres = _length(a, cell, target)
+    if not (sway_of(a, i) and steers(a, i)) and a.grid.distance[route, cell] < math.inf:
+        drop = a.grid.distance[route, cell] - a.grid.distance[route, target]
+        metres = stride(min(drop, metres), metres)
+    return in_strides(metres / a.grid.run[cell])
 
 
 @rule
 def weigh_swayed(a: Automaton, i: int, horizon: float) -> None:
     """exp(k_S ((1 - w) drop + w steering) + w k_D (D_there - D_here)), for a sway of w."""
-    cell, urge, weights = a.walkers.cell[i], a.people.urge[i], a.weights
+    cell, urge, here = a.walkers[i].cell, a.people.urge[i], a.swayed[0]
     distance, sway = a.grid.distance[a.people.route[i]], urge[SWAY]
     aimless = not steers(a, i)
-    if aimless and sway == 1:
-        weights[:] = 0
-        return
     for k in range(8):
-        other, weights[k] = a.grid.links[cell, k], 0
-        if a.cells.open_at[other] == math.inf or max(distance[cell], distance[other]) == math.inf:
+        here.target[k], here.way[k] = len(a.grid.links), k
+    for k in range(0 if aimless and sway == 1 else 8):
+        other = a.grid.links[cell, k]
+        if a.cells[other].open_at == math.inf or max(distance[cell], distance[other]) == math.inf:
             continue
         dx, dy = a.grid.x[other] - a.grid.x[cell], a.grid.y[other] - a.grid.y[cell]
-        length = true_stride(a, cell, other)
+        length = _length(a, cell, other)
         drop = min(max(distance[cell] - distance[other], -length), length)
         along = (dx * urge[STEER_X] + dy * urge[STEER_Y]) * (abs(dx) + abs(dy) <= PORTAL_M)
         gain = (1 - sway) * drop + sway * along
-        if aimless and len(a.trail) and other != a.walkers.came_from[i]:
+        if aimless and len(a.trail) and other != a.walkers[i].came_from:
             rise = min(max(a.trail[other] - a.trail[cell], -1), 1)
             gain += sway * _TRAIL_PULL * rise * length / (a.parameters.attraction * CELL_M)
         if (max(gain, drop) > 0) if aimless else (gain > -_BACKWARD * sway * length):
-            weights[k] = 1  # enough to wait for a cell that is not open yet
-            if a.cells.open_at[other] < horizon:
-                weights[k] = attraction(a.parameters.attraction, gain, length)
+            here.target[k] = other
+            if a.cells[other].open_at < f32(horizon):
+                here.weight[k] = attraction(a.parameters.attraction, gain, length)
 
 
 @rule

@@ -6,6 +6,7 @@ import numpy as np
 
 from ca_evac.arrays import f32, u32
 from ca_evac.crowd.behaviour import scene
+from ca_evac.engines.clocks import occupy
 from ca_evac.engines.sfm.bench import SIZE
 from ca_evac.engines.sfm.forces import find_forces
 from ca_evac.engines.sfm.neighbours import MOST_SEEN, list_neighbours, sort_bodies
@@ -41,7 +42,6 @@ from ca_evac.jit import kernel, lean_kernel, rule
 
 # The phases of a step. Within one, but for SORT, no body reads what another writes.
 SORT, FIND_WAYS, FEEL, MOVE, WHOLE = 1, 2, 4, 8, 15
-_CREDIT_S = 0.4  # of idle time that an exit with a flow limit can make up
 _SLOT_M = 0.25  # from the nearest wall, a little way off the one that is in the way
 _EDGING = 0.25  # of the pace, for someone whom walls hold
 _PIECE_M = 0.07  # a move is checked against the plan this often
@@ -66,7 +66,7 @@ def _leave(w: World, i: int, time: float) -> None:
     w.people.exit[person], w.people.exit_time[person] = exit_, time
     w.people.x[person], w.people.y[person], w.people.to_go[person] = v[X, i], v[Y, i], 0
     if t.exits[exit_, 2]:
-        w.exit_clock[exit_] = max(w.exit_clock[exit_], time - _CREDIT_S) + t.exits[exit_, 2]
+        occupy(w.exit_clock, exit_, time, t.exits[exit_, 2])
     v[TO_GO, i], v[CLEARANCE, i], v[CARE, i] = 0, np.inf, False
     if t.exits[exit_, 0] * v[WAY_X, i] + t.exits[exit_, 1] * v[WAY_Y, i] > 0:
         v[WAY_X, i], v[WAY_Y, i] = t.exits[exit_, 0], t.exits[exit_, 1]
