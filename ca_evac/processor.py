@@ -1,11 +1,31 @@
-"""Two processor instructions for kernels, which numba has no public name for."""
+"""Processor instructions for kernels, which the compiler does not find by itself."""
 
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+from ca_evac.arrays import Ints, u64
+from ca_evac.jit import rule
+
+LANES = 16
+_AT_ONCE = 4  # bits listed before asking whether there are more, which is hard to predict
+
+
+@rule
+def list_bits(bits: int, first: int, places: Ints, count: int) -> int:
+    """Append `first` + the place of each set bit to a list with one entry to spare."""
+    left, end = u64(bits), u64(count)
+    while True:
+        for _ in range(_AT_ONCE):
+            places[end] = u64(first) + lowest_bit(left)
+            end += u64(left != 0)
+            left &= left - u64(1)
+        if not left:
+            return int(np.int64(end))
 
 
 @intrinsic
@@ -32,3 +52,26 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])  # read, keep, data
 
     return numba.void(array, index), generate
+
+
+@intrinsic
+def in_circle(_: Any, xs: Any, ys: Any, start: Any, x: Any, y: Any, squared: Any) -> Any:
+    """A bit for each of the LANES points from `start` on: whether it is that near to (x, y)."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        lanes = ir.VectorType(ir.FloatType(), LANES)
+
+        def spread(number: Any) -> Any:
+            one = builder.insert_element(lanes(None), number, cgutils.int32_t(0))
+            return builder.shuffle_vector(one, one, ir.VectorType(cgutils.int32_t, LANES)(None))
+
+        def square(array: Any, centre: Any) -> Any:
+            first = builder.gep(context.make_array(xs)(context, builder, array).data, [values[2]])
+            points = builder.load(builder.bitcast(first, lanes.as_pointer()), align=4)
+            return builder.fmul(away := builder.fsub(points, spread(centre)), away)
+
+        distances = builder.fadd(square(values[0], values[3]), square(values[1], values[4]))
+        inside = builder.fcmp_ordered("<", distances, spread(values[5]))
+        return builder.zext(builder.bitcast(inside, ir.IntType(LANES)), ir.IntType(64))
+
+    return numba.int64(xs, ys, numba.int64, *[numba.float32] * 3), generate

@@ -24,8 +24,8 @@ def test_the_forces_are_helbings(overlap):
     assert drag == pytest.approx(2.4e5 * g * slide, rel=1e-5)
 
 
-def test_the_pair_forces_are_vector_instructions():
-    compiled = forces._pair_forces._for_python
+def test_thepair_forces_are_vector_instructions():
+    compiled = forces.pair_forces._for_python
     compiled(CALIBRATIONS["design"], 0.1, np.zeros(SIZE, np.float32))
     assert re.search(r"llvm\.sqrt\.v\d+f32", compiled.inspect_llvm(compiled.signatures[0]))
 

@@ -6,10 +6,9 @@ import numpy as np
 
 from ca_evac.arrays import Ints, u64
 from ca_evac.jit import rule
-from ca_evac.processor import lowest_bit
+from ca_evac.processor import list_bits
 
 _SLOTS = 128
-_AT_ONCE = 4  # bits taken from a word before asking if it has more, which is hard to predict
 
 
 class Timetable(NamedTuple):
@@ -37,14 +36,8 @@ def book(timetable: Timetable, person: int, time: float) -> None:
 @rule
 def take_due(timetable: Timetable) -> int:
     """Move this tick's people to `due`, and count them."""
-    slot, count = timetable.now[0] & (_SLOTS - 1), u64(0)
+    slot, count = timetable.now[0] & (_SLOTS - 1), 0
     for word in range(timetable.booked.shape[1]):
-        bits, timetable.booked[slot, word] = timetable.booked[slot, word], 0
-        while True:
-            for _ in range(_AT_ONCE):
-                timetable.due[count] = 64 * word + int(lowest_bit(bits) & u64(63))
-                count += u64(bits != 0)
-                bits &= bits - u64(1)
-            if not bits:
-                break
-    return np.int64(count)
+        count = list_bits(timetable.booked[slot, word], 64 * word, timetable.due, count)
+        timetable.booked[slot, word] = 0
+    return count

@@ -10,8 +10,10 @@ from ca_evac.arrays import Floats
 from ca_evac.engines.sfm.state import BLOCK, ROWS, Bodies
 from ca_evac.jit import rule
 
-OWN, OTHER, SUMS = 0, ROWS, 2 * ROWS  # the first row of each part
-SIZE = (SUMS + 8) * BLOCK
+# The first row of each part: the bodies' values, the neighbours', what a neighbour is to a body,
+# the sums of the forces and of the grip, and the paces that are allowed.
+OWN, OTHER, RELATION, SUMS, PACES = 0, ROWS, 2 * ROWS, 2 * ROWS + 1, 2 * ROWS + 4
+SIZE = (PACES + 6) * BLOCK
 
 
 @rule

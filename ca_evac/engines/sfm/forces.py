@@ -3,7 +3,7 @@
 import math
 
 from ca_evac.arrays import Floats, f32, u32
-from ca_evac.engines.sfm.bench import OTHER, OWN, SUMS, at, load_others, load_own
+from ca_evac.engines.sfm.bench import OTHER, OWN, RELATION, SUMS, at
 from ca_evac.engines.sfm.parameters import MASS, Parameters
 from ca_evac.engines.sfm.state import (
     BEHIND,
@@ -26,7 +26,6 @@ from ca_evac.engines.sfm.state import (
 from ca_evac.engines.sfm.terrain import nearest_wall
 from ca_evac.jit import rule
 
-_RELATION = SUMS + 3  # a row of the bench, after the force's two and the grip's
 _MOST_GRIP = 0.2  # of the sliding speed that one contact of walkers may take in a step
 _NUDGE_N = 12.0  # the most that people who give way push each other: less than it takes to creep
 _MOST_HOLD, _MOST_TURN = 0.3, 1.2  # m/s by which one wall can slow and deflect a usual walk
@@ -58,7 +57,7 @@ def contact(
 
 
 @rule
-def _pair_forces(p: Parameters, step_s: float, bench: Floats) -> None:
+def pair_forces(p: Parameters, step_s: float, bench: Floats) -> None:
     """Add the force of one neighbour to each body of a block."""
     for i in range(BLOCK):
         dx = bench[at(OWN + X, i)] - bench[at(OTHER + X, i)]
@@ -68,7 +67,7 @@ def _pair_forces(p: Parameters, step_s: float, bench: Floats) -> None:
         slide = (bench[at(OTHER + VY, i)] - bench[at(OWN + VY, i)]) * nx
         slide -= (bench[at(OTHER + VX, i)] - bench[at(OWN + VX, i)]) * ny
         overlap = bench[at(OWN + RADIUS, i)] + bench[at(OTHER + RADIUS, i)] - d
-        relation, vigour = bench[at(_RELATION, i)], bench[at(OWN + VIGOUR, i)]
+        relation, vigour = bench[at(RELATION, i)], bench[at(OWN + VIGOUR, i)]
         strength = (
             f32(p.strength) * vigour * (f32(p.from_behind) if relation == f32(BEHIND) else f32(1))
         )
@@ -112,18 +111,9 @@ def _wall_forces(w: World, i: int, reach: float) -> None:
 
 
 @rule
-def find_forces(w: World, block: int, bench: Floats) -> None:
-    """The sum over people and walls, for each body of a block."""
+def sum_forces(w: World, block: int, bench: Floats) -> None:
+    """Hand each body of a block the forces of its neighbours, and add those of the walls."""
     b, v, p = w.bodies, w.bodies.values, w.parameters
-    for row in (X, Y, VX, VY, RADIUS, VIGOUR):
-        load_own(b, block, row, bench)
-    for i in range(3 * BLOCK):
-        bench[at(SUMS, i)] = 0
-    for rank in range(b.depth[block]):
-        load_others(b, block, rank, RADIUS + 1, bench)
-        for i in range(BLOCK):
-            bench[at(_RELATION, i)] = b.relation[block, rank, i]
-        _pair_forces(p, w.step_s, bench)
     for column in range(min(BLOCK, b.used[0] - block * BLOCK)):
         i = u32(block * BLOCK + column)
         v[FORCE_X, i], v[FORCE_Y, i] = bench[at(SUMS, column)], bench[at(SUMS + 1, column)]

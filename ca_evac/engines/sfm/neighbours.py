@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from ca_evac.arrays import Ints, f32, u32
+from ca_evac.arrays import Floats, Ints, f32, u32
+from ca_evac.engines.sfm.bench import OTHER, OWN, at
 from ca_evac.engines.sfm.state import (
     BIN_M,
     BLOCK,
@@ -30,10 +31,12 @@ from ca_evac.engines.sfm.state import (
 )
 from ca_evac.engines.sfm.terrain import in_sight
 from ca_evac.jit import rule
+from ca_evac.processor import LANES, in_circle, list_bits
 
 MOST_SEEN = 1024
 _GONE_M = 2.0  # beyond the exit, where someone who has left stops holding others back
 _SKIN_M = 0.08  # added to the forces' reach, with the way walked between two looks
+_USUAL_ROWS = 3  # of bins that a circle meets. To search one in vain costs less than to guess.
 _MARGIN = 64  # bins beyond the plan's corner, for those who have left
 
 
@@ -75,23 +78,30 @@ def sort_bodies(b: Bodies) -> None:
 
 
 @rule
-def _within(b: Bodies, i: int, round_m: float, ahead_m: float, seen: Ints) -> int:
-    """Fill `seen` with the slots in a circle that reaches this far behind and ahead of a body."""
+def _span(b: Bodies, first: int, last: int) -> tuple[np.int64, np.int64]:
+    return np.int64(b.bin_start[u32(first)]), np.int64(b.bin_start[u32(last)])
+
+
+@rule
+def _within(b: Bodies, x: float, y: float, reach: float, seen: Ints) -> int:
+    """Fill `seen` with the slots in a circle."""
     xs, ys, bins = b.values[X], b.values[Y], len(b.bin_start) - 2
-    reach, shift = f32((ahead_m + round_m) / 2), f32((ahead_m - round_m) / 2)
-    x, y = xs[i] + shift * b.values[WAY_X, i], ys[i] + shift * b.values[WAY_Y, i]
-    left, count = _line(x - reach), u32(0)
+    left, count = _line(x - reach), 0
     across = _line(x + reach) - left + 1
-    for row in range(_line(y - reach), _line(y + reach) + 1):
+    low = _line(y - reach)
+    for row in range(low, max(_line(y + reach) + 1, low + _USUAL_ROWS)):
         first = _bin(b, left, row)
-        start, stop = b.bin_start[first], b.bin_start[min(first + across, bins)]
+        start, stop = _span(b, first, min(first + across, bins))
         for wrapped in range(1 + (first + across > bins)):
             if wrapped:
-                start, stop = b.bin_start[0], b.bin_start[first + across - bins]
-            for j in range(start, min(stop, u32(start + MOST_SEEN - count))):
-                seen[count] = j
-                count += u32((xs[j] - x) * (xs[j] - x) + (ys[j] - y) * (ys[j] - y) < reach * reach)
-    return int(count)
+                start, stop = _span(b, 0, first + across - bins)
+            while count < MOST_SEEN - LANES:
+                near = in_circle(xs, ys, start, x, y, reach * reach)
+                count = list_bits(near & (1 << min(stop - start, LANES)) - 1, start, seen, count)
+                start += LANES
+                if start >= stop:
+                    break
+    return count
 
 
 @rule
@@ -108,27 +118,40 @@ def _unscreened(w: World, i: int, j: int) -> bool:
 
 
 @rule
-def list_neighbours(w: World, block: int, seen: Ints) -> None:
-    """All who may touch a body before the next look, and those ahead within its time gap."""
-    b, v, p = w.bodies, w.bodies.values, w.parameters
+def _draw_circles(w: World, bench: Floats) -> None:
+    """Round all who may touch a body before the next look, and those ahead within its time gap."""
+    p = w.parameters
+    felt, walk_s = f32(p.reach * p.falloff + _SKIN_M + w.widest), f32(w.step_s * w.steps_per_look)
+    headroom = f32(p.headroom + 2 * (w.widest - p.radius))
+    for i in range(BLOCK):
+        vx, vy = bench[at(OWN + VX, i)], bench[at(OWN + VY, i)]
+        round_m = felt + bench[at(OWN + RADIUS, i)] + math.sqrt(vx * vx + vy * vy) * walk_s / f32(2)
+        gap_m = bench[at(OWN + GAP, i)] * bench[at(OWN + PACE, i)]
+        ahead_m = max(round_m, headroom + gap_m * f32(bench[at(OWN + STREAM, i)] >= 0))
+        shift = (ahead_m - round_m) / f32(2)
+        bench[at(OTHER + X, i)] = bench[at(OWN + X, i)] + shift * bench[at(OWN + WAY_X, i)]
+        bench[at(OTHER + Y, i)] = bench[at(OWN + Y, i)] + shift * bench[at(OWN + WAY_Y, i)]
+        bench[at(OTHER + RADIUS, i)], bench[at(OTHER + GAP, i)] = round_m + shift, ahead_m
+
+
+@rule
+def list_neighbours(w: World, block: int, seen: Ints, bench: Floats) -> None:
+    """For a block whose own values are on the bench."""
+    b, v = w.bodies, w.bodies.values
     table, depth = b.neighbour[block], 0
     for rank in range(b.depth[block] + 1):
-        table[rank] = v.shape[1] - 1
-    felt = p.reach * p.falloff + _SKIN_M + w.widest
+        for column in range(BLOCK):
+            table[rank, column] = v.shape[1] - 1
+    _draw_circles(w, bench)
     for column in range(min(BLOCK, b.used[0] - block * BLOCK)):
-        i = u32(block * BLOCK + column)
-        speed = math.sqrt(v[VX, i] * v[VX, i] + v[VY, i] * v[VY, i])
-        round_m = felt + v[RADIUS, i] + speed * w.step_s * w.steps_per_look / 2
-        ahead_m = max(
-            round_m,
-            p.headroom + 2 * (w.widest - p.radius) + v[GAP, i] * v[PACE, i] * (v[STREAM, i] >= 0),
-        )
-        found, count = _within(b, i, round_m, ahead_m, seen), u32(0)
+        i, ahead_m = u32(block * BLOCK + column), bench[at(OTHER + GAP, column)]
+        x, y = bench[at(OTHER + X, column)], bench[at(OTHER + Y, column)]
+        found, count = _within(b, x, y, bench[at(OTHER + RADIUS, column)], seen), u32(0)
         if v[CARE, i] or not ahead_m < v[CLEARANCE, i] < np.inf:
             for k in range(found):
                 seen[k] = seen[k] if _unscreened(w, i, seen[k]) else i
         while found > MOST_NEIGHBOURS:  # in a crush, only the nearest count
-            ahead_m, round_m = 0.8 * ahead_m, min(round_m, 0.8 * ahead_m)
+            ahead_m *= f32(0.8)
             found = _nearer_than(b, i, ahead_m, seen, found)
         for k in range(found):
             table[count, column] = seen[k]

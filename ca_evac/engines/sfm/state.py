@@ -71,7 +71,7 @@ class Bodies(NamedTuple):
         values = np.zeros((ROWS, blocks * BLOCK + 16), np.float32)
         values[X, :count], values[Y, :count], values[X, -1] = x, y, -1e4
         values[PORTAL] = -1
-        bins = 1 << max(10, count.bit_length())
+        bins = 1 << max(8, count.bit_length())
         table = (blocks, MOST_NEIGHBOURS + 1, BLOCK)
         return cls(
             used=np.array([count]),

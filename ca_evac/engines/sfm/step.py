@@ -8,8 +8,8 @@ from ca_evac.arrays import f32, u32
 from ca_evac.crowd.behaviour import scene
 from ca_evac.engines.clocks import occupy
 from ca_evac.engines.sfm.bench import SIZE
-from ca_evac.engines.sfm.forces import find_forces
-from ca_evac.engines.sfm.neighbours import MOST_SEEN, list_neighbours, sort_bodies
+from ca_evac.engines.sfm.block import feel
+from ca_evac.engines.sfm.neighbours import MOST_SEEN, sort_bodies
 from ca_evac.engines.sfm.parameters import MASS
 from ca_evac.engines.sfm.portals import renew_images, step_through
 from ca_evac.engines.sfm.state import (
@@ -37,7 +37,7 @@ from ca_evac.engines.sfm.state import (
     Y,
 )
 from ca_evac.engines.sfm.terrain import nearest_wall, pixel, way_out
-from ca_evac.engines.sfm.wishes import find_way, make_wishes
+from ca_evac.engines.sfm.wishes import find_way
 from ca_evac.jit import kernel, lean_kernel, rule
 
 # The phases of a step. Within one, but for SORT, no body reads what another writes.
@@ -193,10 +193,7 @@ def advance(w: World, step: int, until: int, phases: int, share: int, shares: in
             for i in range(u32(first * BLOCK), u32(min(last * BLOCK, b.used[0]))):
                 find_way(w, i, time)
         for block in range(first, last if phases & FEEL else first):
-            if looking:
-                list_neighbours(w, block, seen)
-                make_wishes(w, block, bench)
-            find_forces(w, block, bench)
+            feel(w, block, looking, seen, bench)
         for block in range(first, last if phases & MOVE else first):
             _move(w, block, time)
         step += 1

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ca_evac.arrays import f32
 from ca_evac.engines.sfm.state import Terrain
 from ca_evac.jit import rule
 from ca_evac.routing.lines import pixel_at, unwalled
@@ -15,21 +16,26 @@ def pixel(t: Terrain, x: float, y: float) -> tuple[int, int]:
 
 
 @rule
+def _off_centre(t: Terrain, place: float, line: int) -> float:
+    return f32(place - (line + 0.5) * t.pitch)
+
+
+@rule
 def nearest_wall(t: Terrain, x: float, y: float) -> tuple[float, float, float]:
     """Its distance, and the unit vector away from it."""
     r, c = pixel(t, x, y)
     nx = t.clearance[r, c + 1] - t.clearance[r, c - 1]
     ny = t.clearance[r + 1, c] - t.clearance[r - 1, c]
-    size = max(math.sqrt(nx * nx + ny * ny), 1e-6)
+    size = max(math.sqrt(nx * nx + ny * ny), f32(1e-6))
     nx, ny = nx / size, ny / size
-    offset = nx * (x - (c + 0.5) * t.pitch) + ny * (y - (r + 0.5) * t.pitch)
+    offset = nx * _off_centre(t, x, c) + ny * _off_centre(t, y, r)
     return t.clearance[r, c] + offset, nx, ny
 
 
 @rule
 def _downhill(here: float, before: float, after: float) -> float:
     """The slope towards the lower neighbour, so that a watershed holds nobody."""
-    return max(here - after, 0.0) if after <= before else -max(here - before, 0.0)
+    return math.copysign(max(here - min(before, after), f32(0)), f32(1 - 2 * (after > before)))
 
 
 @rule
@@ -38,12 +44,12 @@ def way_out(t: Terrain, route: int, x: float, y: float) -> tuple[float, float, f
     r, c = pixel(t, x, y)
     here = t.distance[route, r, c]
     if here == np.inf:
-        return here, 0.0, 0.0
+        return here, f32(0), f32(0)
     ex = _downhill(here, t.distance[route, r, c - 1], t.distance[route, r, c + 1])
     ey = _downhill(here, t.distance[route, r - 1, c], t.distance[route, r + 1, c])
-    size = max(math.sqrt(ex * ex + ey * ey), 1e-9)
+    size = max(math.sqrt(ex * ex + ey * ey), f32(1e-9))
     ex, ey = ex / size, ey / size
-    return here - ex * (x - (c + 0.5) * t.pitch) - ey * (y - (r + 0.5) * t.pitch), ex, ey
+    return here - ex * _off_centre(t, x, c) - ey * _off_centre(t, y, r), ex, ey
 
 
 @rule

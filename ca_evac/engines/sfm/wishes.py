@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
-from ca_evac.arrays import Floats, Ints, f32, u32
+from ca_evac.arrays import Floats, Ints, f32
 from ca_evac.crowd.behaviour.scene import STEER_X, STEER_Y, SWAY
 from ca_evac.crowd.profiles import USUAL_SPEED
-from ca_evac.engines.sfm.bench import OTHER, OWN, SUMS, at, load_others, load_own
+from ca_evac.engines.sfm.bench import OTHER, OWN, PACES, RELATION, at
 from ca_evac.engines.sfm.parameters import Parameters
 from ca_evac.engines.sfm.state import (
     AHEAD,
@@ -49,10 +49,9 @@ from ca_evac.routing.gradients import DOWN, UP
 
 # Headings to choose from: straight on, then to the right before the left.
 _TURNS = (0, -0.5, 0.5, -1.15, 1.15)
-_COS = tuple(f32(math.cos(turn)) for turn in _TURNS)
-_SIN = tuple(f32(math.sin(turn)) for turn in _TURNS)
-_WORTH = tuple(f32(math.sqrt(cos)) for cos in _COS)  # above the gain: it also leads round the queue
-_TRAIL, _RELATION = SUMS + 5, SUMS + 6  # rows of the bench, after one for each heading
+_COS, _SIN = np.cos(_TURNS, dtype=np.float32), np.sin(_TURNS, dtype=np.float32)
+_WORTH = np.sqrt(_COS)  # above the gain: it also leads round the queue
+_TRAIL = PACES + 5  # a row of the bench, after one for each heading
 _SPURT = 0.6  # m/s: the most that a pace is raised by at one look
 _GROWTH = 0.05  # m/s at which bodies that start too close together reach their size
 _SWERVE_M = 0.65  # of free floor that a swerve needs
@@ -147,7 +146,7 @@ def _relation(bench: Floats, i: int, dx: float, dy: float) -> int:
 
 
 @rule
-def _follow(p: Parameters, bench: Floats, relations: Ints) -> None:
+def follow(p: Parameters, bench: Floats, relations: Ints) -> None:
     """Lower each body's pace on each heading to what keeps the time gap to one neighbour."""
     headroom, creep = f32(p.headroom - 2 * p.radius), f32(p.creep)
     per_lane, relief, never = f32(1 / p.lane**2), f32(p.relief), f32(1e3)
@@ -155,7 +154,7 @@ def _follow(p: Parameters, bench: Floats, relations: Ints) -> None:
         dx = bench[at(OTHER + X, i)] - bench[at(OWN + X, i)]
         dy = bench[at(OTHER + Y, i)] - bench[at(OWN + Y, i)]
         relation = _relation(bench, i, dx, dy)
-        bench[at(_RELATION, i)] = f32(np.int32(relation))
+        bench[at(RELATION, i)] = f32(np.int32(relation))
         passing = relation == GIVING_WAY
         bodies = bench[at(OWN + RADIUS, i)] + bench[at(OTHER + RADIUS, i)]
         pace = (math.sqrt(dx * dx + dy * dy) - bodies - headroom) / bench[at(OWN + GAP, i)]
@@ -183,39 +182,24 @@ def _follow(p: Parameters, bench: Floats, relations: Ints) -> None:
             )
             in_the_way = (ahead * _COS[k] + left * _SIN[k] > 0) & (aside < 1)
             allowed = pace + relief * aside * aside if in_the_way else never
-            bench[at(SUMS + k, i)] = min(bench[at(SUMS + k, i)], allowed)
+            bench[at(PACES + k, i)] = min(bench[at(PACES + k, i)], allowed)
     for i in range(BLOCK):
-        relations[i] = np.int32(bench[at(_RELATION, i)])
+        relations[i] = np.int32(bench[at(RELATION, i)])
 
 
 @rule
-def _choose_heading(w: World, i: int, column: int, bench: Floats) -> None:
+def choose_heading(w: World, i: int, column: int, bench: Floats) -> None:
     """The heading that gains most along the route, of those that have room."""
     v = w.bodies.values
     ex, ey, clear = v[WAY_X, i], v[WAY_Y, i], v[CLEARANCE, i]
-    best, chosen = bench[at(SUMS, column)], 0
+    best, chosen = bench[at(PACES, column)], 0
     for k in range(1, 5):
-        gain = bench[at(SUMS + k, column)] * _WORTH[k]
+        gain = bench[at(PACES + k, column)] * _WORTH[k]
         if clear < _SWERVE_M and gain > best:
             hx, hy = ex * _COS[k] - ey * _SIN[k], ey * _COS[k] + ex * _SIN[k]
             gain *= in_sight(w.terrain, v[X, i], v[Y, i], _SWERVE_M * hx, _SWERVE_M * hy, clear)
-        chosen, best = k if gain > best else chosen, max(gain, best)
+        chosen, best = chosen + (k - chosen) * (gain > best), max(gain, best)
     off_trail = bench[at(_TRAIL, column)] / _COS[chosen] + f32(_SIDESTEP) * abs(_SIN[chosen])
-    v[PACE, i] = pace = min(bench[at(SUMS + chosen, column)], off_trail)
+    v[PACE, i] = pace = min(bench[at(PACES + chosen, column)], off_trail)
     v[WISH_X, i] = pace * (ex * _COS[chosen] - ey * _SIN[chosen])
     v[WISH_Y, i] = pace * (ey * _COS[chosen] + ex * _SIN[chosen])
-
-
-@rule
-def make_wishes(w: World, block: int, bench: Floats) -> None:
-    b = w.bodies
-    for row in range(GAP + 1):
-        load_own(b, block, row, bench)
-    for row in range(SUMS, _TRAIL + 1):
-        for i in range(BLOCK):
-            bench[at(row, i)] = bench[at(OWN + PACE, i)]
-    for rank in range(b.depth[block] if w.parameters.time_gap else 0):
-        load_others(b, block, rank, STREAM + 1, bench)
-        _follow(w.parameters, bench, b.relation[block, rank])
-    for column in range(min(BLOCK, b.used[0] - block * BLOCK)):
-        _choose_heading(w, u32(block * BLOCK + column), column, bench)
