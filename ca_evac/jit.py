@@ -50,6 +50,24 @@ def rule(function: Function) -> Function:
     return cast(Function, _Rule(function))
 
 
+class Bound:
+    """A kernel and any first arguments, for many calls whose other arguments keep their types.
+
+    Telling the types of nested tuples takes longer than a short call, so it is done only once.
+    """
+
+    def __init__(self, kernel: Any, *arguments: Any) -> None:
+        self._kernel, self._arguments, self._code = kernel, arguments, None
+
+    def __call__(self, *others: Any) -> Any:
+        if self._code:
+            return self._code(*self._arguments, *others)
+        result = self._kernel(*self._arguments, *others)
+        versions = list(self._kernel.overloads.values())
+        self._code = versions[0].entry_point if len(versions) == 1 else self._kernel
+        return result
+
+
 @contextmanager
 def on_compiling(notify: Callable[[], None]) -> Iterator[None]:
     """Call `notify` whenever a kernel is not in the cache and has to be compiled."""

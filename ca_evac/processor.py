@@ -1,4 +1,4 @@
-"""Processor instructions for kernels, which the compiler does not find by itself."""
+"""Quick ways to use the processor in kernels, which the compiler does not find by itself."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ca_evac.arrays import Ints, u64
+from ca_evac.arrays import Ints, f32, u64
 from ca_evac.jit import rule
 
 LANES = 16
@@ -26,6 +26,18 @@ def list_bits(bits: int, first: int, places: Ints, count: int) -> int:
             left &= left - u64(1)
         if not left:
             return int(np.int64(end))
+
+
+@rule
+def quick_exp(z: float) -> float:
+    """A polynomial, which unlike math.exp stays in registers. Within 0.06% for |z| < 8."""
+    t = max(f32(z), f32(-32)) * f32(1 / 16)
+    e = f32(1) + t * (
+        f32(1) + t * (f32(1 / 2) + t * (f32(1 / 6) + t * (f32(1 / 24) + t * f32(1 / 120))))
+    )
+    for _ in range(4):
+        e *= e
+    return e
 
 
 @intrinsic

@@ -111,10 +111,14 @@ def _quickest(
     for gate in range(len(within)):
         for ring in range(1, _RINGS):
             within[gate, ring] += within[gate, ring - 1]
+    first, following = np.full(_RINGS // 4, -1, np.int32), np.empty(len(who), np.int32)
+    for k in range(len(who) - 1, -1, -1):
+        if walking[who[k]]:
+            following[k], first[rings[k] // 4] = first[rings[k] // 4], k
     for band in range(_RINGS // 4 - 1, -1, -1):
-        for k, i in enumerate(who):
-            if rings[k] // 4 != band or not walking[i]:
-                continue
+        k = first[band]
+        while k >= 0:
+            i = who[k]
             old = route_of[aim[i]]
             time = _estimate(ways, distance, within, old, cell[i], speed[i])
             if time < np.inf:
@@ -122,7 +126,7 @@ def _quickest(
             for other in range(len(route_of)):
                 if (
                     options[cohort[i], other]
-                    and distance[route_of[other], cell[i]] < time * speed[i]
+                    and _WALK_WEIGHT * distance[route_of[other], cell[i]] < time * speed[i]
                 ):
                     quicker = _estimate(ways, distance, within, route_of[other], cell[i], speed[i])
                     if quicker < time:
@@ -135,3 +139,4 @@ def _quickest(
                     within[ways.gate[new, cell[i]], ring] += ring >= _ring(
                         ways, distance, new, cell[i]
                     )
+            k = following[k]

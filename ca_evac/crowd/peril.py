@@ -6,49 +6,62 @@ import numpy as np
 from scipy import ndimage
 
 from ca_evac.arrays import Floats, Ints, Mask
-from ca_evac.jit import lean_kernel
+from ca_evac.jit import Bound, lean_kernel
 from ca_evac.plan import Plan
 from ca_evac.routing.danger import arrivals
 
-_GLANCE_S = 1.0  # between looks while nobody is near a hazard that spreads
+_SURVEY_S = 1.0
 
 
 class Peril:
-    """Looks at one run's crowd when a hazard starts, and at every frame while one is near."""
+    """Surveys one run's crowd now and then, and watches those who are near a hazard."""
 
-    def __init__(self, plan: Plan, until: float, people: int, top_speed: float) -> None:
-        self.arrival, self.pitch = arrivals(plan, until)
-        reach = 2 * math.ceil(math.ceil(top_speed * _GLANCE_S + 0.5) / self.pitch) + 1
-        self.nearby = plan.memo(
-            (Peril, until, reach), lambda: ndimage.minimum_filter(self.arrival, reach)
-        )
+    def __init__(
+        self, plan: Plan, until: float, top_speed: float, x: Floats, y: Floats, exit_: Ints
+    ) -> None:
+        """The arrays are those that the engine keeps up to date."""
+        arrival, pitch = arrivals(plan, until)
+        reach = 2 * math.ceil(math.ceil(top_speed * _SURVEY_S + 0.5) / pitch) + 1
+        nearby = plan.memo((Peril, until, reach), lambda: ndimage.minimum_filter(arrival, reach))
         spreading = [each.start for each in plan.hazards if each.growth or each.speed]
         self.spreads_from = min(spreading, default=math.inf)
-        self.caught = np.zeros(people, bool)
+        self.caught = np.zeros(len(x), bool)
+        self._everybody, self._found = np.tile(np.arange(len(x), dtype=np.uint32), (2, 1))
+        self._near = Bound(_reached, nearby, pitch, x, y, exit_, self.caught, self._found)
+        self._in = Bound(_reached, arrival, pitch, x, y, exit_, self.caught, self._found)
+        self.near: Ints = self._found[:0]
 
-    def look(self, time: float, x: Floats, y: Floats, exit_: Ints) -> tuple[bool, float]:
-        """Whether anybody has just been caught, and when to look again."""
-        caught, near = _catch(self.arrival, self.nearby, self.pitch, time, x, y, exit_, self.caught)
-        return caught, max(self.spreads_from, time + (0.01 if near else _GLANCE_S))
+    def survey(self, time: float) -> float:
+        """List those whom a hazard may reach before the next survey, and say when that is."""
+        self.near = self._found[: self._near(self._everybody, time + _SURVEY_S)].copy()
+        return max(self.spreads_from, time + _SURVEY_S)
+
+    def catch(self, time: float) -> bool:
+        """Whether any of those who are near has just been caught."""
+        count = self._in(self.near, float(time))
+        if count:
+            self.caught[self._found[:count]] = True
+        if time < self.spreads_from:  # nobody walks into a hazard that stays where it is
+            self.near = self.near[:0]
+        return bool(count)
 
 
 @lean_kernel
-def _catch(
+def _reached(
     arrival: Floats,
-    nearby: Floats,
     pitch: float,
-    time: float,
     x: Floats,
     y: Floats,
     exit_: Ints,
     caught: Mask,
-) -> tuple[bool, bool]:
-    newly = near = False
-    for i in range(len(x)):
-        if exit_[i] < 0 and not caught[i]:
-            here = int(y[i] / pitch), int(x[i] / pitch)
-            if arrival[here] <= time:
-                caught[i] = newly = True
-            elif nearby[here] <= time + _GLANCE_S:
-                near = True
-    return newly, near
+    found: Ints,
+    who: Ints,
+    time: float,
+) -> int:
+    """List those of `who` that are free and inside, at a place that is reached by `time`."""
+    count = 0
+    for i in who:
+        if exit_[i] < 0 and not caught[i] and arrival[int(y[i] / pitch), int(x[i] / pitch)] <= time:
+            found[count] = i
+            count += 1
+    return count

@@ -10,6 +10,7 @@ from ca_evac.crowd import Crowd
 from ca_evac.crowd.behaviour.scene import URGES
 
 FRAME_S = 0.1  # engines are advanced by whole frames
+EVERYBODY = np.zeros(0, np.uint32)  # in place of a list of people
 
 
 def frame_at(time: float) -> int:
@@ -66,8 +67,8 @@ class Simulation(Protocol):
     def advance(self, frame: int) -> None:
         """Simulate up to the start of this frame. The result does not depend on the stops."""
 
-    def observe(self) -> None:
-        """Bring `x`, `y` and `to_go` up to date."""
+    def observe(self, who: Ints = EVERYBODY) -> None:
+        """Bring `x`, `y` and `to_go` up to date, at least for these people."""
 
     def heed(self, who: Ints) -> None:
         """The driver has changed these people's routes or speeds."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.crowd import Population, draw_crowd
-from ca_evac.engines.contract import FRAME_S, Engine, People, frame_at
+from ca_evac.engines.contract import EVERYBODY, FRAME_S, Engine, People, frame_at
 from ca_evac.engines.gauges import Gauges, Readings, wanted
 from ca_evac.engines.guide import Guide
 from ca_evac.plan import Plan
@@ -96,11 +96,12 @@ def simulate(
         due = frame % look == 0 or frame == watch.last_frame or watch.is_empty(time)
         if due and (ending := watch.ending(time, guide.expects_progress_by(time))):
             break
-        stops = (frame + period - frame % period for period in periods)
-        frame = min(*stops, guide.next_frame, watch.last_frame)
+        stop = min(watch.last_frame, *(frame + period - frame % period for period in periods))
+        frame = min(stop, guide.next_frame)
         simulation.advance(frame)
-        simulation.observe()
+        simulation.observe(guide.watched(frame) if frame < stop else EVERYBODY)
     if gauges and frame % gauges.period:
+        simulation.observe()
         gauges.sample(time, people)
     late = people.exit_time > scenario.time_limit
     people.exit[late], people.exit_time[late] = -1, np.nan

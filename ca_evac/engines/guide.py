@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
+from ca_evac.arrays import Ints
 from ca_evac.crowd import Crowd, Population
 from ca_evac.crowd.behaviour.scene import URGES, Scene
 from ca_evac.crowd.choice import Chooser
 from ca_evac.crowd.peril import Peril
-from ca_evac.engines.contract import Engine, People, frame_at
+from ca_evac.engines.contract import EVERYBODY, Engine, People, frame_at
 from ca_evac.plan import Plan
 from ca_evac.routing import Routes
 from ca_evac.routing.routes import NOWHERE
@@ -35,7 +36,9 @@ class Guide:
         everybody = np.ones(count, bool)
         route = self.chooser.choose(0, crowd.x, crowd.y, crowd.speed.astype("f"), everybody)
         people = People.of(crowd, route, forces)
-        self.rethink, self.glance, self.muse = frame_at(self.chooser.next_time(0)), _NEVER, _NEVER
+        # The next frames for choosing routes, for behaviours, and for hazards near and far.
+        self.rethink = frame_at(self.chooser.next_time(0))
+        self.muse = self.glance = self.survey = _NEVER
         self.minds = self.peril = None
         if given.thinks:
             from ca_evac.crowd.behaviour.minds import Minds, top_speeds
@@ -51,27 +54,35 @@ class Guide:
             self.chooser.leader = self.minds.leader
             self.rethink *= not given.small_groups  # members take their leader's route at once
         if plan.hazards:
-            self.peril, self.glance = Peril(plan, scenario.time_limit, count, self.top_speed), 0
+            places = people.x, people.y, people.exit
+            self.peril, self.survey = Peril(plan, scenario.time_limit, self.top_speed, *places), 0
 
     @property
     def next_frame(self) -> int:
         return min(self.rethink, self.glance, self.muse)
+
+    def watched(self, frame: int) -> Ints:
+        """Whose places must be known to act at this frame."""
+        glancing = frame < min(self.rethink, self.muse, self.survey)
+        return self.peril.near if self.peril and glancing else EVERYBODY
 
     def expects_progress_by(self, time: float) -> float:
         return self.minds.expects_progress_by(time) if self.minds else 0.0
 
     def act(self, frame: int, time: float) -> bool:
         """Do what is due, and say whether anybody's route has changed."""
-        people, caught = self.people, False
-        if self.peril and frame >= min(self.glance, self.rethink):
-            caught, again = self.peril.look(time, people.x, people.y, people.exit)
-            self.glance = frame_at(again)
+        caught = False
+        if self.peril and frame >= min(self.survey, self.rethink):
+            self.survey = frame_at(self.peril.survey(time))
+        if self.peril and len(self.peril.near):
+            caught = self.peril.catch(time)
+        self.glance = frame + 1 if self.peril and len(self.peril.near) else self.survey
         rerouted = (caught or frame >= self.rethink) and self._reroute(frame, time)
         if self.minds and frame >= self.muse:
             self.minds.think(time)
             self.muse = frame_at(self.minds.next_time(time))
             if not frame:
-                self.simulation.heed(np.arange(len(people.x)))
+                self.simulation.heed(np.arange(len(self.people.x)))
         return rerouted
 
     def _reroute(self, frame: int, time: float) -> bool:

@@ -1,6 +1,7 @@
 """The behaviours that a scenario asks for, run together on one crowd."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ca_evac.crowd.behaviour import bands, haste, herding, vision
 from ca_evac.crowd.behaviour.nearby import Bins, sort_into
 from ca_evac.crowd.behaviour.scene import FLEEING, FREE, MOTIONS, WAITING, Scene, take_stock
 from ca_evac.crowd.drawing import Crowd
+from ca_evac.jit import Bound
 from ca_evac.plan import Plan
 from ca_evac.plan.slopes import flight_at
 from ca_evac.routing import Routes
@@ -44,6 +46,7 @@ class Minds:
         self.waited = np.zeros(count, np.float32)
         self.degree = np.full(count, 0 if given.panic == "varying" else given.panic or 0, "f")
         self.bins = Bins.empty(count, given.visibility or given.herding_range, width, _NOTICED)
+        self._quick = cache(Bound)
         self.searching = 0  # people who are on the move and know no way out
 
         steering = given.visibility or given.route == "graph" or (given.herding and not self.traces)
@@ -107,23 +110,25 @@ class Minds:
         return math.inf if time > self.settled_at else time + self.step_s
 
     def think(self, time: float) -> None:
-        given, s, ways, step_s = self.given, self.scene, self.ways, self.step_s
-        take_stock(s, ways, time, step_s)
+        given, s, ways, step_s, quick = self.given, self.scene, self.ways, self.step_s, self._quick
+        quick(take_stock)(s, ways, time, step_s)
         if given.panic:
-            haste.panic(s, self.degree, given.panic == "varying", given.max_speed, time, step_s)
+            varying = given.panic == "varying"
+            quick(haste.panic)(s, self.degree, varying, given.max_speed, time, step_s)
         if given.patience:
-            haste.lose_patience(s, self.waited, given.patience, given.max_speed, time, step_s)
+            lose_patience = quick(haste.lose_patience)
+            lose_patience(s, self.waited, given.patience, given.max_speed, time, step_s)
         if self.wayfinder:
             self.wayfinder.lead(s, ways, time, self.chance)
         if self.traces:
-            herding.follow_traces(s, self.degree)
+            quick(herding.follow_traces)(s, self.degree)
         elif self.eyes:
-            sort_into(self.bins, s.x, s.y, s.state, FLEEING)
-            self.searching = vision.search(
+            quick(sort_into)(self.bins, s.x, s.y, s.state, FLEEING)
+            self.searching = quick(vision.search)(
                 s, ways, self.bins, self.eyes, self.following, step_s, self.chance
             )
         elif given.herding:
-            sort_into(self.bins, s.x, s.y, s.state, FLEEING)
-            herding.follow_wishes(s, ways, self.bins, self.degree, self.chance)
+            quick(sort_into)(self.bins, s.x, s.y, s.state, FLEEING)
+            quick(herding.follow_wishes)(s, ways, self.bins, self.degree, self.chance)
         if self.bands:
-            bands.stay_together(s, ways, self.bands, time)
+            quick(bands.stay_together)(s, ways, self.bands, time)

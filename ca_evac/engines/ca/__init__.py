@@ -11,10 +11,12 @@ from ca_evac.engines.ca import step
 from ca_evac.engines.ca.automaton import Automaton
 from ca_evac.engines.ca.choices import fields
 from ca_evac.engines.ca.grid import Grid, build_grid
+from ca_evac.engines.ca.observing import observe
 from ca_evac.engines.ca.parameters import CALIBRATIONS, Parameters
 from ca_evac.engines.ca.state import empty_cells, no_walkers
 from ca_evac.engines.ca.timetable import Timetable
-from ca_evac.engines.contract import FRAME_S, People
+from ca_evac.engines.contract import EVERYBODY, FRAME_S, People
+from ca_evac.jit import Bound
 from ca_evac.plan import Plan
 from ca_evac.plan.lattice import CELL_M
 from ca_evac.routing import Routes
@@ -46,12 +48,12 @@ class Automata:
             )
         grid, count = self._grids[crowd.placement], len(crowd.cell)
         tick_s = self.parameters.tick * CELL_M / people.fastest
-        traced = self.behaviour.herding * (len(grid.x) + 1)
+        traced = self.behaviour.herding * (len(grid.links) + 1)
         automaton = Automaton(
             grid=grid,
             parameters=self.parameters,
             people=people,
-            cells=empty_cells(len(grid.x)),
+            cells=empty_cells(len(grid.links)),
             walkers=no_walkers(count),
             timetable=Timetable.empty(count, tick_s),
             lists=np.empty((4, count + 1), np.uint32),
@@ -73,20 +75,20 @@ class Automata:
         return Running(automaton)
 
 
-@dataclass(eq=False)
 class Running:
-    automaton: Automaton
-    frame: int = 0
-    observed_s: float = 0.0
+    def __init__(self, a: Automaton) -> None:
+        self.automaton, self.time, self.observed_s = a, 0.0, 0.0
+        self._advance = Bound(step.advance, a)
+        self._observe = Bound(observe, a.grid.places, a.grid.distance, a.walkers, a.people)
 
     def advance(self, frame: int) -> None:
-        step.advance(self.automaton, math.ceil(frame * FRAME_S / self.automaton.timetable.tick_s))
-        self.frame = frame
+        self.time = frame * FRAME_S
+        self._advance(math.ceil(self.time / self.automaton.timetable.tick_s))
 
     def heed(self, who: Ints) -> None:
-        step.heed(self.automaton, who, self.frame * FRAME_S)
+        step.heed(self.automaton, who, self.time)
 
-    def observe(self) -> None:
-        a = self.automaton
-        step.observe(a.grid, a.walkers, a.people, self.observed_s, self.frame * FRAME_S)
-        self.observed_s = self.frame * FRAME_S
+    def observe(self, who: Ints = EVERYBODY) -> None:
+        self._observe(who, self.observed_s, self.time)
+        if not len(who):
+            self.observed_s = self.time

@@ -29,7 +29,7 @@ class Automaton(NamedTuple):
     mixed: bool  # some wait while others walk, or routes differ
     swayed: Records  # the choices of the swayed person whose turn it is
     trail: Floats  # by cell: the dynamic floor field; empty without herding
-    spread: Floats  # what each cell hands on of it
+    spread: Floats  # the same, while it is being spread
 
 
 @rule

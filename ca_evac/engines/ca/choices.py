@@ -114,7 +114,7 @@ def _weigh(
                     allowed &= stream[crossed.gate[chain]] * crossed.sense[chain] >= 0
                     chain = crossed.following[chain]
                 if allowed or k == steepest[cell]:
-                    weights[route, cell, k] = attraction(k_s, drop, length)
+                    weights[route, cell, k] = attraction(k_s, drop / length)
 
 
 def _weigh_literally(plan: Plan, routes: Routes, cells: Lattice, weights: Floats) -> None:

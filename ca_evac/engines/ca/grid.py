@@ -22,14 +22,20 @@ from ca_evac.routing.narrowing import open_widths
 _AREA_ROUNDS = 3
 
 
+class Places(NamedTuple):
+    """By cell."""
+
+    x: Floats
+    y: Floats
+    threshold: Floats  # for a cell that touches an exit: x and y where one leaves
+
+
 class Grid(NamedTuple):
     links: Ints
     choices: Records  # by route and cell
     distance: Floats  # likewise
     run: Floats  # by cell: metres on the plan for each metre walked
-    x: Floats
-    y: Floats
-    threshold: Floats  # for a cell that touches an exit: x and y where one leaves
+    places: Places
     crossings: Crossings  # the plan's gates; each exit has a further one
     first_exit_gate: int
     gate_lanes: Floats  # by route; infinite where the calibration has no gates
@@ -57,9 +63,7 @@ def build_grid(
         choices=choices,
         distance=descent(plan, routes, placement).distance,
         run=gradients(plan, routes, placement).run,
-        x=cells.x,
-        y=cells.y,
-        threshold=_thresholds(cells, plan.exit_at, plan.clearance),
+        places=Places(cells.x, cells.y, _thresholds(cells, plan.exit_at, plan.clearance)),
         crossings=crossed,
         first_exit_gate=len(plan.gates.width_m),
         gate_lanes=lanes,

@@ -61,7 +61,7 @@ def choose(a: Automaton, i: int, horizon: float) -> bool:
     here = a.grid.choices[u32(a.people.route[i]), me.cell]
     set_speed(a, i, here.gait)
     if sway_of(a, i):
-        weigh_swayed(a, i, horizon)
+        weigh_swayed(a, i)
         _draw(a, me, a.swayed[0], 8, horizon)
         if me.move:
             me.stride = free_stride(a, i, me.target)

@@ -2,22 +2,17 @@
 
 import math
 
-import numpy as np
-
-from ca_evac.arrays import Ints, Records, f32, u32, u64
+from ca_evac.arrays import Ints, f32, u32, u64
 from ca_evac.chance import uniform
 from ca_evac.engines.ca.automaton import Automaton, pause, wake
 from ca_evac.engines.ca.gates import charge_gates, gates_open_at, pressed
-from ca_evac.engines.ca.grid import Grid
 from ca_evac.engines.ca.intent import choose, intend, someone_to_pass
 from ca_evac.engines.ca.moves import leave, swap, walk
 from ca_evac.engines.ca.rules import MOST_LIKELY_STAY, friction
 from ca_evac.engines.ca.state import STAY, STEP, STILL, SWAP, WALL
 from ca_evac.engines.ca.sway import FADE_S, fade_trails
 from ca_evac.engines.ca.timetable import book, take_due
-from ca_evac.engines.contract import People
 from ca_evac.jit import lean_kernel, rule
-from ca_evac.plan.lattice import PORTAL_M
 from ca_evac.processor import prefetch
 
 
@@ -152,6 +147,8 @@ def _tick(a: Automaton) -> None:
 def place(a: Automaton, cells: Ints) -> None:
     wall = a.cells[len(a.cells) - 1]
     wall.shows, wall.open_at = WALL, math.inf
+    for k in range(8):
+        a.swayed[0].way[k] = k
     for i in range(len(cells)):
         a.walkers[i].cell = a.walkers[i].came_from = cells[i]
         a.cells[cells[i]].person, a.cells[cells[i]].open_at = i, math.inf
@@ -171,26 +168,3 @@ def advance(a: Automaton, until_tick: int) -> None:
         _tick(a)
         if len(a.trail) and a.timetable.now[0] % int(FADE_S / a.timetable.tick_s + 1) == 0:
             fade_trails(a)
-
-
-@lean_kernel
-def observe(grid: Grid, walkers: Records, people: People, since: float, time: float) -> None:
-    """People are shown on their way from the last cell to the one that they hold."""
-    for i in range(len(walkers)):
-        if people.exit_time[i] < since - 1:  # already shown on the threshold, however late
-            continue
-        me = walkers[i]
-        cell, before = me.cell, me.came_from
-        distance = grid.distance[people.route[i]]
-        x, y, to_go = grid.x[cell], grid.y[cell], distance[cell]
-        if people.exit[i] >= 0:
-            before, x, y, to_go = cell, grid.threshold[cell, 0], grid.threshold[cell, 1], 0.0
-        elif abs(grid.x[before] - x) + abs(grid.y[before] - y) > PORTAL_M:
-            before = cell
-        span = max(me.arrives_at - me.stepped_at, 1e-6)
-        undone = min(max((me.arrives_at - time) / span, 0.0), 1.0)
-        people.x[i] = x + (grid.x[before] - x) * undone
-        people.y[i] = y + (grid.y[before] - y) * undone
-        people.to_go[i] = to_go
-        if max(to_go, distance[before]) < np.inf:
-            people.to_go[i] += (distance[before] - to_go) * undone

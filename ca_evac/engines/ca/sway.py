@@ -2,13 +2,14 @@
 
 import math
 
-from ca_evac.arrays import f32
+from ca_evac.arrays import f32, u32
 from ca_evac.crowd.behaviour.scene import STEER_X, STEER_Y, SWAY
 from ca_evac.engines.ca.automaton import Automaton, sway_of
 from ca_evac.engines.ca.choices import in_strides, stride
 from ca_evac.engines.ca.rules import attraction
 from ca_evac.jit import rule
 from ca_evac.plan.lattice import CELL_M, PORTAL_M
+from ca_evac.processor import lowest_bit
 
 FADE_S = 1.0  # between updates of the dynamic floor field
 _KEPT, _SPREAD = 0.7, 0.3  # of a cell's trace in one update: 1 - delta, and alpha
@@ -29,16 +30,20 @@ def restless(a: Automaton, i: int) -> bool:
 
 
 @rule
-def _length(a: Automaton, cell: int, other: int) -> float:
-    dx, dy = a.grid.x[other] - a.grid.x[cell], a.grid.y[other] - a.grid.y[cell]
-    return f32(CELL_M) if abs(dx) + abs(dy) > PORTAL_M else math.sqrt(dx * dx + dy * dy)
+def _offset(a: Automaton, cell: int, other: int) -> tuple[float, float, float]:
+    """A step's x, y and length. One through a portal has no direction."""
+    places = a.grid.places
+    dx, dy = places.x[other] - places.x[cell], places.y[other] - places.y[cell]
+    if abs(dx) + abs(dy) > f32(PORTAL_M):
+        return f32(0), f32(0), f32(CELL_M)
+    return dx, dy, math.sqrt(dx * dx + dy * dy)
 
 
 @rule
 def free_stride(a: Automaton, i: int, target: int) -> int:
     """The cost of a step that may be none of the route's. Whoever steers pays for its length."""
     cell, route = a.walkers[i].cell, a.people.route[i]
-    metres = _length(a, cell, target)
+    metres = _offset(a, cell, target)[2]
     if not (sway_of(a, i) and steers(a, i)) and a.grid.distance[route, cell] < math.inf:
         drop = a.grid.distance[route, cell] - a.grid.distance[route, target]
         metres = stride(min(drop, metres), metres)
@@ -46,38 +51,43 @@ def free_stride(a: Automaton, i: int, target: int) -> int:
 
 
 @rule
-def weigh_swayed(a: Automaton, i: int, horizon: float) -> None:
+def weigh_swayed(a: Automaton, i: int) -> None:
     """exp(k_S ((1 - w) drop + w steering) + w k_D (D_there - D_here)), for a sway of w."""
-    cell, urge, here = a.walkers[i].cell, a.people.urge[i], a.swayed[0]
-    distance, sway = a.grid.distance[a.people.route[i]], urge[SWAY]
-    aimless = not steers(a, i)
+    me, here, route = a.walkers[i], a.swayed[0], u32(a.people.route[i])
+    cell, sway, aimless = me.cell, a.people.urge[i, SWAY], not steers(a, i)
+    steer_x, steer_y = a.people.urge[i, STEER_X], a.people.urge[i, STEER_Y]
+    pull = sway * f32(_TRAIL_PULL / (a.parameters.attraction * CELL_M))
+    unheld = u32(0)
     for k in range(8):
-        here.target[k], here.way[k] = len(a.grid.links), k
-    for k in range(0 if aimless and sway == 1 else 8):
+        here.target[k] = len(a.grid.links)
+        unheld |= u32(a.cells[a.grid.links[cell, k]].open_at < f32(math.inf)) << u32(k)
+    if a.grid.distance[route, cell] == math.inf or (aimless and sway == 1):
+        return
+    while unheld:
+        k, unheld = lowest_bit(unheld), unheld & unheld - u32(1)
         other = a.grid.links[cell, k]
-        if a.cells[other].open_at == math.inf or max(distance[cell], distance[other]) == math.inf:
+        if a.grid.distance[route, other] == math.inf:
             continue
-        dx, dy = a.grid.x[other] - a.grid.x[cell], a.grid.y[other] - a.grid.y[cell]
-        length = _length(a, cell, other)
-        drop = min(max(distance[cell] - distance[other], -length), length)
-        along = (dx * urge[STEER_X] + dy * urge[STEER_Y]) * (abs(dx) + abs(dy) <= PORTAL_M)
-        gain = (1 - sway) * drop + sway * along
-        if aimless and len(a.trail) and other != a.walkers[i].came_from:
-            rise = min(max(a.trail[other] - a.trail[cell], -1), 1)
-            gain += sway * _TRAIL_PULL * rise * length / (a.parameters.attraction * CELL_M)
-        if (max(gain, drop) > 0) if aimless else (gain > -_BACKWARD * sway * length):
-            here.target[k] = other
-            if a.cells[other].open_at < f32(horizon):
-                here.weight[k] = attraction(a.parameters.attraction, gain, length)
+        dx, dy, length = _offset(a, cell, other)
+        drop = a.grid.distance[route, cell] - a.grid.distance[route, other]
+        slope = min(max(drop / length, f32(-1)), f32(1))
+        gain = (f32(1) - sway) * slope + sway * (dx * steer_x + dy * steer_y) / length
+        if aimless and len(a.trail):
+            rise = min(max(a.trail[other] - a.trail[cell], f32(-1)), f32(1))
+            gain += pull * rise * f32(other != me.came_from)
+        wanted = max(gain, slope) > 0 if aimless else gain > f32(-_BACKWARD) * sway
+        here.target[k] = max(other, here.target[k] * u32(not wanted))
+        here.weight[k] = attraction(a.parameters.attraction, gain)
 
 
 @rule
 def fade_trails(a: Automaton) -> None:
     """Each trace decays, and a part of it spreads to the neighbours. Nothing passes a wall."""
-    for cell in range(len(a.grid.links)):
-        trace = a.trail[cell] * f32(_KEPT) if a.trail[cell] > f32(_FAINT) else f32(0)
-        a.trail[cell], a.spread[cell] = trace * f32(1 - _SPREAD), trace * f32(_SPREAD / 4)
-    for cell in range(len(a.grid.links)):
-        if a.spread[cell] > 0:
-            for k in range(0, 8, 2):
-                a.trail[a.grid.links[cell, k]] += a.spread[cell]
+    trail, spread, links = a.trail, a.spread, a.grid.links
+    for cell in range(len(links)):
+        spread[cell] = trail[cell] * f32(_KEPT) if trail[cell] > f32(_FAINT) else f32(0)
+    for cell in range(len(links)):
+        around = f32(0)
+        for k in range(0, 8, 2):
+            around += spread[links[cell, k]]
+        trail[cell] = spread[cell] * f32(1 - _SPREAD) + around * f32(_SPREAD / 4)

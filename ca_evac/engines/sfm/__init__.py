@@ -10,7 +10,7 @@ import numpy as np
 from ca_evac.arrays import Ints
 from ca_evac.crowd import Crowd
 from ca_evac.crowd.spots import draws
-from ca_evac.engines.contract import FRAME_S, People
+from ca_evac.engines.contract import EVERYBODY, FRAME_S, People
 from ca_evac.engines.sfm import pressure, step
 from ca_evac.engines.sfm.parameters import CALIBRATIONS, Parameters
 from ca_evac.engines.sfm.state import Bodies, Terrain, World
@@ -105,7 +105,7 @@ class Running:
     def heed(self, who: Ints) -> None:
         """Everybody reads their route and speed at the next look."""
 
-    def observe(self) -> None:
+    def observe(self, who: Ints = EVERYBODY) -> None:
         step.observe(self.world)
         if len(self.world.people.contact_force):
             pressure.measure(self.world)

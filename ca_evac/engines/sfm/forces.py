@@ -25,6 +25,7 @@ from ca_evac.engines.sfm.state import (
 )
 from ca_evac.engines.sfm.terrain import nearest_wall
 from ca_evac.jit import rule
+from ca_evac.processor import quick_exp
 
 _MOST_GRIP = 0.2  # of the sliding speed that one contact of walkers may take in a step
 _NUDGE_N = 12.0  # the most that people who give way push each other: less than it takes to creep
@@ -33,24 +34,12 @@ _OPPOSITE_M = 0.3  # how far to look for a second wall
 
 
 @rule
-def _exp(z: float) -> float:
-    """A polynomial, which unlike math.exp runs in vector registers. Within 0.1% for |z| < 5."""
-    t = f32(z) * f32(1 / 8)
-    e = f32(1) + t * (
-        f32(1) + t * (f32(1 / 2) + t * (f32(1 / 6) + t * (f32(1 / 24) + t * f32(1 / 120))))
-    )
-    e *= e
-    e *= e
-    return e * e
-
-
-@rule
 def contact(
     p: Parameters, strength: float, overlap: float, slide: float, step_s: float
 ) -> tuple[float, float]:
     """The normal and the tangential force, for `overlap` = r - d and `slide` = dv_t."""
     z = min(f32(overlap) * f32(1 / p.falloff), f32(4))
-    social = f32(strength) * _exp(max(z, f32(-p.reach))) if z > f32(-p.reach) else f32(0)
+    social = f32(strength) * quick_exp(max(z, f32(-p.reach))) if z > f32(-p.reach) else f32(0)
     g = max(f32(overlap), f32(0))
     grip = min(f32(p.sliding) * g, f32(_MOST_GRIP * MASS / step_s if p.time_gap else math.inf))
     return social + f32(p.stiffness) * g, grip * f32(slide)
