@@ -10,7 +10,7 @@ import typer.main
 from typer.testing import CliRunner
 
 import ca_evac
-from ca_evac.cli import app
+from ca_evac.cli.application import application
 from ca_evac.scenario.sketch import room
 from ca_evac.studies import budget, ensemble
 
@@ -43,9 +43,9 @@ def commands(block):
 
 def run_command(words):
     if ONLY_PARSED.search(" ".join(words)):
-        typer.main.get_command(app).commands[words[0]].make_context(words[0], words[1:])
+        typer.main.get_command(application()).commands[words[0]].make_context(words[0], words[1:])
         return
-    done = CliRunner().invoke(app, words, catch_exceptions=False)
+    done = CliRunner().invoke(application(), words, catch_exceptions=False)
     assert done.exit_code == 0, (words, done.output)
 
 

@@ -2,51 +2,18 @@
 
 import errno
 import gc
-import importlib
 import io
 import os
-import pkgutil
 import sys
 from contextlib import suppress
-from typing import Annotated
 
-import typer
-
-from ca_evac.cli import commands
 from ca_evac.cli.interrupts import ending_on_interrupt
-from ca_evac.cli.options import BAD_INPUT
 from ca_evac.errors import InputError
 from ca_evac.output.text import printable
 
+BAD_INPUT, SOMEONE_INSIDE = 2, 3  # exit statuses
+
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000  # imports make many objects, and next to no garbage
-
-app = typer.Typer(
-    rich_markup_mode=None,
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        typer.echo(f"ca-evac {version('ca-evac')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _about(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    """How long does a building take to empty, where does it jam, and does a change help?"""
-
-
-for _name in (module.name for module in pkgutil.iter_modules(commands.__path__)):
-    app.command()(getattr(importlib.import_module(f"{commands.__name__}.{_name}"), _name))
 
 
 def main() -> None:
@@ -57,7 +24,9 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     with ending_on_interrupt():
         try:
-            app()
+            from ca_evac.cli.application import application  # after the settings above
+
+            application(sys.argv[1:])()
         except InputError as error:
             _refuse(str(error))
         except MemoryError:
@@ -76,5 +45,5 @@ def main() -> None:
 
 
 def _refuse(message: str) -> None:
-    typer.echo("\n".join(map(printable, message.split("\n"))), err=True)
+    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
     sys.exit(BAD_INPUT)

@@ -8,8 +8,6 @@ from typing import Annotated, Any
 
 import typer
 
-BAD_INPUT, SOMEONE_INSIDE = 2, 3  # exit statuses
-
 Command = Callable[..., None]
 Settings = dict[str, Any]
 

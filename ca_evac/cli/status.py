@@ -1,27 +1,35 @@
 """What a command shows on standard error while it works."""
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TimeRemainingColumn
 
 from ca_evac.jit import on_compiling
 
+Show = Callable[[int, int], None]  # called with the runs done and the runs in all
+
 
 @contextmanager
-def working() -> Iterator[Callable[[int, int], None]]:
-    """A progress bar, to be called with the runs done and the runs in all."""
-    console = Console(stderr=True)
-    columns = (SpinnerColumn(), "{task.description}", BarColumn(), TimeRemainingColumn())
+def working() -> Iterator[Show]:
+    """A progress bar, if there is a terminal to show it."""
 
     @cache
     def compiling() -> None:
-        console.print("Compiling for this computer. This happens once.", highlight=False)
+        print("Compiling for this computer. This happens once.", file=sys.stderr)
 
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with bar, on_compiling(compiling):
+    bar = _bar() if sys.stderr.isatty() else nullcontext(lambda done, total: None)
+    with bar as show, on_compiling(compiling):
+        yield show
+
+
+@contextmanager
+def _bar() -> Iterator[Show]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TimeRemainingColumn
+
+    columns = (SpinnerColumn(), "{task.description}", BarColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Reading the plan", total=None)
 
         def show(done: int, total: int) -> None:

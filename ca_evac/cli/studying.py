@@ -10,7 +10,7 @@ from typing import Any
 
 import typer
 
-from ca_evac.cli import options
+from ca_evac.cli import SOMEONE_INSIDE, options
 from ca_evac.errors import InputError
 
 _LONGEST_RANGE = 10_000
@@ -86,7 +86,7 @@ class Studying:
             first = found.failures[0]
             raise InputError(f"No variant could be run. {first.variant.label}: {first.failure}")
         if not found.emptied_as_asked:
-            raise typer.Exit(options.SOMEONE_INSIDE)
+            raise typer.Exit(SOMEONE_INSIDE)
 
 
 def with_study_options(command: options.Command) -> options.Command:

@@ -1,13 +1,15 @@
 """The files of an ensemble or a comparison. Figures and exports are imported only if wanted."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ca_evac.output import limits
+from ca_evac.output.emergency import emergency_figure_names
 from ca_evac.output.replay import Video, require_video
 from ca_evac.output.summary import comparison_summary, summary, to_json
 from ca_evac.output.tables import write_people
-from ca_evac.scenario import to_toml
+from ca_evac.scenario import Scenario, to_toml
 from ca_evac.store import replacing
 from ca_evac.studies.compare import Comparison
 from ca_evac.studies.ensemble import Result
@@ -18,18 +20,24 @@ _COMPARISON = ["summary.json", "people-ca.csv", "people-sfm.csv", "scenario.toml
 _COMPARISON_REPORT = [*_RUN_REPORT[:4], "density-ca.png", "density-sfm.png", "difference.png"]
 
 
-def file_names(report: bool, trajectories: bool, video: Video | None = None) -> list[str]:
+def file_names(
+    scenario: Scenario, report: bool, trajectories: bool, video: Video | None = None
+) -> list[str]:
     always = ["summary.json", "people.csv", "scenario.toml"]
     return (
         always
-        + _RUN_REPORT * report
+        + (_RUN_REPORT + _emergency_files(scenario, scenario.model)) * report
         + _TRAJECTORIES * trajectories
         + [f"replay.{video}"] * bool(video)
     )
 
 
-def comparison_file_names(report: bool) -> list[str]:
-    return _COMPARISON + _COMPARISON_REPORT * report
+def comparison_file_names(scenario: Scenario, report: bool) -> list[str]:
+    return _COMPARISON + (_COMPARISON_REPORT + _emergency_files(scenario, "ca", "sfm")) * report
+
+
+def _emergency_files(scenario: Scenario, *models: str) -> list[str]:
+    return [f"{name}.png" for name in emergency_figure_names(scenario, *models)]
 
 
 def save(
@@ -49,10 +57,7 @@ def save(
         _write_scenario(new, result, Path(folder))
         write_people(new / "people.csv", result)
         if trajectories:
-            from ca_evac.output.exports import write_sqlite, write_text
-
-            write_text(new / "trajectories.txt", paths := result.trajectories(), result.plan)
-            write_sqlite(new / "trajectories.sqlite", paths, result.plan)
+            _write_trajectories(new, result)
         if report:
             from ca_evac.output.pages import write_run_report
 
@@ -78,6 +83,17 @@ def save_comparison(
 
             write_comparison_report(new, comparison)
     return Path(folder)
+
+
+def _write_trajectories(new: Path, result: Result) -> None:
+    """SQLite takes longest, so it stays on the thread that Ctrl-C interrupts."""
+    from ca_evac.output.exports import write_sqlite, write_text
+
+    paths = result.trajectories()
+    with ThreadPoolExecutor(1) as beside:
+        text = beside.submit(write_text, new / "trajectories.txt", paths, result.plan)
+        write_sqlite(new / "trajectories.sqlite", paths, result.plan)
+        text.result()
 
 
 def _write_scenario(new: Path, result: Result, folder: Path) -> None:

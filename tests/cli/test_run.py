@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+import ca_evac
 from ca_evac import InputError
-from ca_evac.cli import app
+from ca_evac.cli.application import application
 from ca_evac.output import limits
 from ca_evac.output.saving import comparison_file_names
 from ca_evac.scenario.sketch import room
@@ -22,7 +23,9 @@ def call(draw, tmp_path, monkeypatch):
 
     def invoke(command, *options):
         crowd = ["--scale", "0.05", "--people", "20", "--runs", "2"]
-        return CliRunner().invoke(app, [command, picture, *crowd, *options], catch_exceptions=False)
+        return CliRunner().invoke(
+            application(), [command, picture, *crowd, *options], catch_exceptions=False
+        )
 
     return invoke
 
@@ -51,7 +54,8 @@ def test_compare_gives_a_verdict_and_a_report(call, tmp_path):
     verdict = call("compare", "--out", "out").stdout.splitlines()[0]
     assert "models" in verdict
     assert verdict in (tmp_path / "out" / "report.html").read_text("utf-8")
-    assert {p.name for p in (tmp_path / "out").glob("[a-z]*")} == set(comparison_file_names(True))
+    names = comparison_file_names(ca_evac.load(tmp_path / "out" / "scenario.toml"), True)
+    assert {p.name for p in (tmp_path / "out").glob("[a-z]*")} == set(names)
 
 
 def test_refusals_come_before_the_work(call, tmp_path, monkeypatch):
@@ -77,7 +81,8 @@ def test_trajectories_that_turn_out_too_large_cost_no_other_result(call, tmp_pat
 
 _COMMAND = """
 import signal, threading, time
-from ca_evac.cli import app, main
+from ca_evac.cli import main
+from ca_evac.cli.commands import examples
 def press():
     signal.raise_signal(signal.SIGINT)
 class Swallows:
@@ -88,9 +93,9 @@ def wraps():
         press()
     except KeyboardInterrupt:
         raise SystemError
-@app.command()
 def work():
     {}
+work.__name__, examples.examples = "examples", work
 main()
 """
 
@@ -105,7 +110,7 @@ main()
     ],
 )
 def test_ctrl_c_and_lack_of_memory_end_plainly(work, status, message):
-    command = [sys.executable, "-c", _COMMAND.format(work), "work"]
+    command = [sys.executable, "-c", _COMMAND.format(work), "examples"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.returncode == status
     assert message in done.stderr
@@ -113,7 +118,7 @@ def test_ctrl_c_and_lack_of_memory_end_plainly(work, status, message):
 
 
 def test_the_version_is_shown():
-    assert re.fullmatch(r"ca-evac \d\S+\n", CliRunner().invoke(app, ["--version"]).stdout)
+    assert re.fullmatch(r"ca-evac \d\S+\n", CliRunner().invoke(application(), ["--version"]).stdout)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ca_evac import InputError, load
-from ca_evac.cli import app
+from ca_evac.cli.application import application
 from ca_evac.cli.studying import listed
 from ca_evac.output.studies import saving
 from ca_evac.scenario.sketch import room
@@ -30,7 +30,7 @@ def call(tmp_path, monkeypatch):
     text += f'[[exits]]\nname = "{NAME}"\nat = [80, 122]\n'
     (tmp_path / "a.toml").write_text(text)
     (tmp_path / "b.toml").write_text(text + "[[exits]]\nline = [60, 20, 90, 20]\n")
-    return lambda line: CliRunner().invoke(app, line.split(), catch_exceptions=False)
+    return lambda line: CliRunner().invoke(application(), line.split(), catch_exceptions=False)
 
 
 @pytest.mark.parametrize("kind", COMMANDS)

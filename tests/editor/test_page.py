@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from typer.testing import CliRunner
 
-from ca_evac.cli import app
+from ca_evac.cli.application import application
 from ca_evac.scenario.sketch import Sketch
 
 # Two rooms with a wall between them and no way out, in 280 x 160 pixels.
@@ -116,7 +116,7 @@ def test_from_a_bare_picture_to_a_report(page, editor, draw):
     user.press("Save")
     user.sees("#command", "ca-evac run")
     words = shlex.split(page.locator("#command").inner_text())
-    summary = json.loads(CliRunner().invoke(app, [*words[1:], "--json"]).stdout)
+    summary = json.loads(CliRunner().invoke(application(), [*words[1:], "--json"]).stdout)
     assert f"{summary['evacuation_time_s']['mean']:.1f} s" == two_exits
     assert Path("my plan.png").read_bytes() == picture.read_bytes() == original
     user.press("Close")

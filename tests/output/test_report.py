@@ -31,7 +31,8 @@ def test_the_report_is_one_file_with_the_answer(draw, tmp_path):
     assert "The worst queue is at exit E1" in html
     assert html.count("does not certify") == 1
     assert re.findall(r'(?:src|href)="(.{14})', html) == ["data:image/png"] * 4
-    assert {path.name for path in (tmp_path / "out").glob("[a-z]*")} == set(file_names(True, False))
+    names = file_names(result.scenario, True, False)
+    assert {path.name for path in (tmp_path / "out").glob("[a-z]*")} == set(names)
 
 
 def test_one_person_in_one_run(draw, tmp_path):

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
-from ca_evac.cli import app
+from ca_evac.cli.application import application
 from ca_evac.errors import InputError
 from ca_evac.scenario.sketch import room
 from ca_evac.verification import rimea
@@ -15,7 +15,9 @@ from ca_evac.verification.reporting import BEGIN, END
 @pytest.fixture
 def command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return lambda *words: CliRunner().invoke(app, ["verify", *words], catch_exceptions=False)
+    return lambda *words: CliRunner().invoke(
+        application(), ["verify", *words], catch_exceptions=False
+    )
 
 
 def test_json_is_the_summary_alone_and_writes_nothing(command, tmp_path):

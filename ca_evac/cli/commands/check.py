@@ -4,7 +4,8 @@ from pathlib import Path
 
 import typer
 
-from ca_evac.cli.options import BAD_INPUT, AsJson, Input, Out, Settings, with_scenario_options
+from ca_evac.cli import BAD_INPUT
+from ca_evac.cli.options import AsJson, Input, Out, Settings, with_scenario_options
 
 
 @with_scenario_options

@@ -2,8 +2,8 @@
 
 import typer
 
+from ca_evac.cli import SOMEONE_INSIDE
 from ca_evac.cli.options import (
-    SOMEONE_INSIDE,
     AsJson,
     Input,
     Jobs,
@@ -36,15 +36,12 @@ def compare(
 
     from ca_evac.cli.destination import destination
     from ca_evac.cli.status import working
-    from ca_evac.output.emergency import emergency_figure_names
     from ca_evac.output.saving import comparison_file_names, save_comparison
     from ca_evac.output.summary import comparison_summary, to_json
     from ca_evac.output.terminal import comparison_text
     from ca_evac.studies.compare import compare as compared
 
-    names = comparison_file_names(not no_report)
-    if not no_report:
-        names += [f"{name}.png" for name in emergency_figure_names(scenario, "ca", "sfm")]
+    names = comparison_file_names(scenario, not no_report)
     folder = destination(out, as_json, scenario.picture.stem, "compare", names)
     with working() as progress:
         found = compared(scenario, jobs=jobs, progress=progress, scheduler=scheduler)

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
+from ca_evac.cli import SOMEONE_INSIDE
 from ca_evac.cli.options import (
-    SOMEONE_INSIDE,
     AsJson,
     Input,
     Jobs,
@@ -43,7 +43,6 @@ def run(
     from ca_evac.cli.status import working
     from ca_evac.errors import InputError
     from ca_evac.output import limits
-    from ca_evac.output.emergency import emergency_figure_names
     from ca_evac.output.replay import require_video
     from ca_evac.output.saving import file_names, save
     from ca_evac.output.summary import summary, to_json
@@ -53,8 +52,7 @@ def run(
 
     film, files = require_video(video), bool(out or not as_json)
     report = files and not no_report
-    names = file_names(report, trajectories, film)
-    names += [f"{name}.png" for name in emergency_figure_names(scenario, scenario.model) if report]
+    names = file_names(scenario, report, trajectories, film)
     folder = destination(out, as_json, scenario.picture.stem, "run", names)
     if not folder and (trajectories or film):
         option = "--trajectories" if trajectories else "--video"
