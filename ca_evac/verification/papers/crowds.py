@@ -5,6 +5,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ca_evac.analysis.statistics import half_width
 from ca_evac.arrays import Floats, Mask
+from ca_evac.crowd.profiles import USUAL_SPEED
 from ca_evac.scenario.sketch import Sketch, room
 from ca_evac.verification.cases import Case, Outcome, Plot, Series
 from ca_evac.verification.lab import Lab
@@ -59,9 +60,9 @@ def _flocks_in(before: Floats, after: Floats) -> tuple[float, int]:
 def _flocks(lab: Lab) -> Outcome:
     hidden = ((30, 14, 31.2, 14.6), (30.6, 14, 31.2, 22), (30.6, 21.4, 33, 22))
     sketch = Sketch(((0, 0, 30, 30), *hidden), ((33, 21.4, 33.2, 22),), ((0, 0, 30, 30),))
-    setup, shares, splits = lab.prepare(sketch, people=60, speed=1.34, time_limit=90), {}, []
+    setup, shares, splits = lab.prepare(sketch, people=60, speed=USUAL_SPEED, time_limit=90), {}, []
     for p in (0.0, 0.9):
-        varied = lab.vary(setup, behaviour={"panic": p, "visibility": 5, "max_speed": 1.34})
+        varied = lab.vary(setup, behaviour={"panic": p, "visibility": 5, "max_speed": USUAL_SPEED})
         films = [filmed(lab, varied, number, 20) for number in range(_RUNS // 2)]
         found = np.array([list(map(_flocks_in, film, film[1:])) for film in films])
         shares[p], late = found[..., 0], found[:, 10:]

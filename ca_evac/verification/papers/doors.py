@@ -3,6 +3,7 @@
 import numpy as np
 
 from ca_evac.arrays import Floats
+from ca_evac.crowd.profiles import USUAL_SPEED
 from ca_evac.engines import Setup
 from ca_evac.scenario.sketch import room
 from ca_evac.verification.cases import Case, Outcome, Plot, Series
@@ -174,7 +175,8 @@ CASES = [
         tolerance="paper",
         measure=_faster_is_slower,
         features=_PUBLISHED,
-        fitted="With this case in view, the automaton's values were rescaled from 1 to 1.34 m/s.",
+        fitted="With this case in view, the automaton's values were rescaled from 1 to "
+        f"{USUAL_SPEED} m/s.",
         cost_s=12,
     ),
     Case(

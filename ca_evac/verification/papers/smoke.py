@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from ca_evac.arrays import Floats
+from ca_evac.crowd.profiles import USUAL_SPEED
 from ca_evac.engines import Setup
 from ca_evac.verification.cases import Case, Outcome, Plot, Series
 from ca_evac.verification.lab import Lab
@@ -101,7 +102,7 @@ def _visibility(lab: Lab) -> Outcome:
 
 def _alone(lab: Lab) -> Outcome:
     one = {"groups": [{"name": "one", "positions": [(9, 14)], "units": "m"}], "people": 1}
-    setup = lab.vary(_room(lab, panic=0.6), speed=1.34, time_limit=3600, **one)
+    setup = lab.vary(_room(lab, panic=0.6), speed=USUAL_SPEED, time_limit=3600, **one)
     straight, lost = (
         np.array([run.exit_time[0] for run in lab.runs(each, _RUNS[lab.model])])
         for each in (setup, _room(lab, setup, panic=0.6, visibility=3))

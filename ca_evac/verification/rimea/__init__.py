@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from ca_evac.crowd.profiles import USUAL_SPEED
 from ca_evac.verification import data
 from ca_evac.verification.cases import Case, Suite
 from ca_evac.verification.corridors import against_people
@@ -26,11 +27,14 @@ _CASES = (
         Case(
             name=f"rimea-{number}",
             title=f"Speed {way} a stair",
-            set_up=f"One person goes {way} a stair 2 m wide and 10 m along the slope. At 1.34 m/s "
-            f"on the level, they should have Fruin's {speed} m/s there. Mean of 8 runs.",
+            set_up=f"One person goes {way} a stair 2 m wide and 10 m along the slope. At "
+            f"{USUAL_SPEED} m/s on the level, they should have Fruin's {speed} m/s there. "
+            "Mean of 8 runs.",
             criterion="Length over stair speed, within 5%",
             tolerance="ours",
-            measure=partial(walking.stair, rising=way == "up", expected_m_s=speed, speed=1.34),
+            measure=partial(
+                walking.stair, rising=way == "up", expected_m_s=speed, speed=USUAL_SPEED
+            ),
             quick=True,
         )
         for number, way, speed in ((2, "up", data.FRUIN_UP), (3, "down", data.FRUIN_DOWN))
