@@ -154,5 +154,6 @@ class View:
     def show(self, ax: Axes, image: Image.Image) -> None:
         left, bottom, right, top = self.bounds
         extent = (left, right, bottom, top)
-        ax.imshow(np.asarray(image), origin="lower", extent=extent, interpolation="nearest")
+        opaque = np.asarray(image.convert("RGB"))  # matplotlib takes any alpha through floats
+        ax.imshow(opaque, origin="lower", extent=extent, interpolation="nearest")
         ax.set(xlim=(left, right), ylim=(bottom, top))

@@ -6,23 +6,29 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.collections import EllipseCollection, PolyCollection
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.transforms import IdentityTransform
 from PIL import Image
 
+from ca_evac.arrays import Ints
 from ca_evac.output.figures.maps import LEVEL_COLOURS
 from ca_evac.output.figures.plan import backdrop
-from ca_evac.output.figures.style import GREY, INK, TEXT_PT, key_below
-from ca_evac.output.figures.views import panels, rgba
+from ca_evac.output.figures.style import DPI, GREY, INK, TEXT_PT, key_below
+from ca_evac.output.figures.views import panels
 from ca_evac.output.replay.encoding import BODY_M, HAZARD_COLOUR, WAITING_COLOUR, level_key, rings
-from ca_evac.output.replay.recording import Recording, record
+from ca_evac.output.replay.recording import Frame, Recording, record
 from ca_evac.plan import Plan
 from ca_evac.studies.ensemble import Result
 
 _FRAMES_PER_S = 10
 _MOST_FRAMES = 200
 _SMALLEST_PX = 3
+_SHADES = (*LEVEL_COLOURS, WAITING_COLOUR)
 
 
 def write_video(path: Path, result: Result) -> None:
@@ -50,7 +56,11 @@ def _write_mp4(path: Path, first: Image.Image, rest: Iterator[Image.Image]) -> N
 
     even = (0, 0, first.width // 2 * 2, first.height // 2 * 2)
     film = imageio_ffmpeg.write_frames(
-        str(path.absolute()), even[2:], fps=_FRAMES_PER_S, macro_block_size=2
+        str(path.absolute()),
+        even[2:],
+        fps=_FRAMES_PER_S,
+        macro_block_size=2,
+        output_params=["-preset", "veryfast"],
     )
     film.send(None)
     film.send(first.crop(even).tobytes())
@@ -70,17 +80,14 @@ def _pictures(plan: Plan, recording: Recording) -> Iterator[Image.Image]:
     )
     patches: list[Artist] = [Patch(fc=c, ec=GREY, lw=0.4, label=name) for name, c in key.items()]
     key_below(figure, patches, 4 if plan.flights else len(key))
-    crowds, fires = [], []
     for ax, sheet in placed:
         backdrop(ax, plan, sheet)
-        px_per_m = ax.bbox.width / np.ptp(ax.get_xlim())
-        across = max(2 * BODY_M * px_per_m, _SMALLEST_PX)
-        crowd = EllipseCollection(
-            across, across, 0, units="dots", offset_transform=ax.transData, ec=INK, lw=across / 30
-        )
-        fires.append(ax.add_collection(PolyCollection([], fc=HAZARD_COLOUR, animated=True), False))
-        crowd.set_animated(True)
-        crowds.append(ax.add_collection(crowd, autolim=False))
+    burning = {plan.sheet_at(hazard.floor.centroid.coords[0]) for hazard in plan.hazards}
+    fires = [
+        ax.add_collection(PolyCollection([], fc=HAZARD_COLOUR, animated=True), False)
+        for ax, sheet in placed
+        if sheet in burning
+    ]
     clock = figure.text(
         0.5,
         (0.36 + more_in) / figure.get_figheight(),
@@ -92,25 +99,43 @@ def _pictures(plan: Plan, recording: Recording) -> Iterator[Image.Image]:
     )
     canvas = FigureCanvasAgg(figure)
     canvas.draw()
-    bare, colours = canvas.copy_from_bbox(figure.bbox), rgba(*LEVEL_COLOURS, WAITING_COLOUR) / 255
+    bare, crowd = canvas.copy_from_bbox(figure.bbox), _Crowd(figure, [ax for ax, _ in placed])
     last = len(recording.frames) - 1
     for k in (*range(0, last, math.ceil(last / (_MOST_FRAMES - 1))), last):
         frame, time = recording.frames[k], min(k * recording.step_s, recording.end_s)
         inside = np.count_nonzero(recording.exit_s > time)
-        shade = np.where(recording.start_s[:inside] > time, len(colours) - 1, frame.level[:inside])
+        shade = np.where(recording.start_s[:inside] > time, len(_SHADES) - 1, frame.level[:inside])
         canvas.restore_region(bare)
         fronts = [ring for hazard in plan.hazards for ring in rings(hazard.outline(time))]
         for fire in fires:
             fire.set(verts=fronts)
             figure.draw_artist(fire)
-        for number, drawn in enumerate(crowds):
-            here = np.flatnonzero(frame.sheet[:inside] == number)
-            drawn.set(
-                offsets=np.column_stack([frame.x[here], frame.y[here]]), fc=colours[shade[here]]
-            )
-            figure.draw_artist(drawn)
+        crowd.draw(frame, shade)
         people = len(recording.exit_s)
         ending = f": {recording.run.ending}" if k == last and inside else ""
         clock.set_text(f"{time:,.1f} s     {people - inside:,} of {people:,} out{ending}")
         figure.draw_artist(clock)
         yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+class _Crowd:
+    """Markers are stamped, which is many times quicker than filling a circle for each person."""
+
+    def __init__(self, figure: Figure, axes: list[Axes]) -> None:
+        to_pixels = np.array([ax.transData.get_matrix() for ax in axes])
+        self.figure, self.px_per_m, self.origin = figure, to_pixels[:, 0, 0], to_pixels[:, :2, 2]
+        self.across = np.maximum(2 * BODY_M * self.px_per_m, _SMALLEST_PX).round(1)
+        self.dots = Line2D([], [], ls="", marker="o", mec=INK, transform=IdentityTransform())
+        self.dots.set_figure(figure)
+
+    def draw(self, frame: Frame, shade: Ints) -> None:
+        """The frame's first people, as many as there are shades."""
+        x, y, sheet = (values[: len(shade)] for values in (frame.x, frame.y, frame.sheet))
+        at = np.column_stack([x, y]) * self.px_per_m[sheet, None] + self.origin[sheet]
+        for across in np.unique(self.across):
+            sized = self.across[sheet] == across
+            self.dots.set(markersize=across * 72 / DPI, markeredgewidth=across / 30)
+            for k in np.unique(shade[sized]):
+                self.dots.set_data(*at[sized & (shade == k)].T)
+                self.dots.set_markerfacecolor(_SHADES[k])
+                self.figure.draw_artist(self.dots)
