@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.engines import FRAME_S, People
+from ca_evac.jit import lean_kernel
 from ca_evac.plan import Plan
 from ca_evac.plan.lattice import cells_at, lattice, smoothed
 from ca_evac.plan.slopes import flights_under
 from ca_evac.routing import Routes
-from ca_evac.routing.gradients import gradients
+from ca_evac.routing.gradients import Gradients, gradients
 
 WINDOW_S = 5  # densities are means over this time
 CONGESTED_PER_M2 = 4.0  # IMO MSC.1/Circ.1533
@@ -53,6 +55,14 @@ def levels_at(plan: Plan, x: Floats, y: Floats, density: Floats) -> Ints:
     return np.where(flights_under(plan, x, y) >= 0, stair, walkway)
 
 
+class _Before(NamedTuple):
+    """Each person at the last sample."""
+
+    free: Floats  # their speed on the plan, if nothing hinders them
+    to_go: Floats
+    route: Ints
+
+
 class CrowdingRecorder:
     """Sums as it goes, so its memory does not grow with the run. `densest` caps the density."""
 
@@ -60,34 +70,21 @@ class CrowdingRecorder:
 
     def __init__(self, plan: Plan, routes: Routes, densest: float = np.inf) -> None:
         self.cells, self.densest = lattice(plan), densest
-        self.slopes = gradients(plan, routes) if plan.flights else None
+        self.slopes = gradients(plan, routes)
         self.area = plan.memo(CrowdingRecorder, lambda: self._smooth(self.cells.area_m2))
         self.heads, self.peak, self.lost, self.congested = np.zeros((4, len(self.area)), np.float32)
         self.in_window = self.samples = 0
         self.hazards = bool(plan.hazards)
-        self.before: People | None = None
+        self.before: _Before | None = None
 
     def sample(self, time: float, people: People) -> None:
+        if self.before is None:
+            free, to_go = np.full((2, len(people.x)), np.inf, np.float32)
+            self.before = _Before(free, to_go, people.route.copy())
         inside = np.flatnonzero(~(people.exit_time <= time))
         cell = cells_at(self.cells, people.x[inside], people.y[inside])
-        inside, cell = inside[cell >= 0], cell[cell >= 0]
-        np.add.at(self.heads, cell, np.float32(1))
-        free = people.speed  # on the plan
-        if self.slopes:
-            free, gait = free.copy(), self.slopes.gait[people.route[inside], cell]
-            free[inside] *= people.gait[inside, gait] * self.slopes.run[cell]
-        if before := self.before:
-            walking = people.start_time[inside] <= time - 1
-            walking &= np.isfinite(people.to_go[inside] + before.to_go[inside])
-            walking &= people.route[inside] == before.route[inside]
-            who = inside[walking]
-            gained = before.to_go[who] - people.to_go[who]
-            if self.hazards:  # near one, a metre counts several times
-                gained = gained.clip(-free[who], free[who])
-            np.add.at(self.lost, cell[walking], 1 - 2 * gained / (free[who] + before.speed[who]))
-        self.before = people._replace(
-            speed=free, to_go=people.to_go.copy(), route=people.route.copy()
-        )
+        sums = self.heads, self.lost
+        _add(float(time), people, inside, cell, self.slopes, self.hazards, self.before, *sums)
         self.in_window += 1
         if self.in_window == WINDOW_S:
             self._close_window()
@@ -106,3 +103,34 @@ class CrowdingRecorder:
 
     def _smooth(self, values: Floats) -> Floats:
         return smoothed(self.cells, values, _ROUNDS)
+
+
+@lean_kernel
+def _add(
+    time: float,
+    people: People,
+    inside: Ints,
+    cells: Ints,
+    slopes: Gradients,
+    hazards: bool,
+    before: _Before,
+    heads: Floats,
+    lost: Floats,
+) -> None:
+    """Count each person in their cell, and the part of the last second that they lost."""
+    for k in range(len(inside)):
+        i, cell = inside[k], cells[k]
+        route, free = people.route[i], people.speed[i]
+        if cell >= 0:
+            heads[cell] += 1
+            free *= people.gait[i, slopes.gait[route, cell]] * slopes.run[cell]
+            gained = before.to_go[i] - people.to_go[i]
+            if (
+                people.start_time[i] <= time - 1
+                and route == before.route[i]
+                and abs(gained) < np.inf
+            ):
+                if hazards:  # near one, a metre counts several times
+                    gained = min(max(gained, -free), free)
+                lost[cell] += 1 - 2 * gained / (free + before.free[i])
+        before.free[i], before.to_go[i], before.route[i] = free, people.to_go[i], route

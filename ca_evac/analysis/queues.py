@@ -10,7 +10,7 @@ from ca_evac.analysis.hand import walking_speeds
 from ca_evac.analysis.traffic import Place, Traffic, downhill, stairs_at, traffic
 from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.engines import Run, Setup
-from ca_evac.jit import kernel
+from ca_evac.jit import lean_kernel
 from ca_evac.plan import Plan
 from ca_evac.plan.crossings import Crossings, crossings
 from ca_evac.plan.lattice import lattice, smoothed
@@ -71,7 +71,8 @@ def _causes(setup: Setup, flows: Traffic, dense: Mask) -> Ints:
     causes = down.leave.astype(np.int32)
     for r in np.unique(route).tolist():
         way = cells.links, down.steepest[r], down.distance[r], downhill(setup, r)
-        _blame(*way, crossings(plan), len(plan.exits), load, dense, causes[r])
+        since = down.distance[r].copy()  # the distance at which each cell's cause lies
+        _blame(*way, crossings(plan), len(plan.exits), load, dense, causes[r], since)
     first_of: dict[Place, int] = {}
     merged = [first_of.setdefault(stair, k) if stair else k for k, stair in enumerate(stairs)]
     return np.array([*merged, -1])[causes[route, np.arange(len(route))]]
@@ -90,7 +91,7 @@ def _in_the_open(plan: Plan, crowding: Crowding, left: Mask) -> Iterator[tuple[P
         yield Place("floor", at, None, f"the crowded floor near {plan.describe(at)}"), part
 
 
-@kernel
+@lean_kernel
 def _blame(
     links: Ints,
     steepest: Ints,
@@ -101,10 +102,11 @@ def _blame(
     load: Floats,
     dense: Mask,
     cause: Ints,
+    since: Floats,
 ) -> None:
     """Carry each place's number uphill, for as long as the crowd before it is unbroken."""
-    since = distance.copy()  # the distance at which each cell's cause lies
-    for cell in order[::-1]:
+    for position in range(len(order) - 1, -1, -1):
+        cell = order[position]
         k = steepest[cell]
         if k < 0:
             continue

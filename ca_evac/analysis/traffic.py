@@ -5,7 +5,7 @@ The places are numbered: first the plan's exits, then its gates.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ca_evac.arrays import XY, Floats, Ints
 from ca_evac.crowd import draw_crowd
 from ca_evac.crowd.choice import Chooser
 from ca_evac.engines import Run, Setup
-from ca_evac.jit import kernel, rule
+from ca_evac.jit import lean_kernel, rule
 from ca_evac.plan import Exit, Plan
 from ca_evac.plan.crossings import Crossings, crossings
 from ca_evac.plan.gates import WIDEST_M
@@ -65,6 +65,16 @@ class Traffic:
         if plan.gates.throat[gate] and width <= _WIDEST_DOOR_M:
             return Place("doorway", (x, y), width, f"the {width:.2f} m doorway {near}")
         return Place("passage", (x, y), width, f"the {width:.2f} m passage {near}")
+
+
+class _Search(NamedTuple):
+    """Room for the search for detours. All is -1 at first."""
+
+    shut_for: Ints  # by gate: the gate whose detours may not use it
+    seen: Ints  # by cell: the last search that came there
+    queue: Ints
+    steps: Ints
+    tightest: Ints  # by cell: the narrowest gate on the way there
 
 
 def exit_place(exit_: Exit) -> Place:
@@ -132,9 +142,10 @@ def traffic(setup: Setup, runs: Sequence[Run], speeds: Floats) -> Traffic:
             last[k] = out_at[free].max(), walk[free][out_at[free].argmax()]
     first_s = np.where(people > 0, first, 0).sum(0) / np.count_nonzero(people, 0).clip(1)
     passing, ways = people.mean(0), np.ones(len(width), np.int32)
-    _share_with_neighbours(
-        cells.links, crossed, entry, passing[exits:], width[exits:], ways[exits:]
-    )
+    totals = passing[exits:], width[exits:], ways[exits:]
+    own_people, own_width = passing[exits:].copy(), width[exits:].copy()
+    search = _Search._make(np.full((5, max(len(cells.x) + 1, len(entry))), -1, np.int32))
+    _share_with_neighbours(cells.links, crossed, entry, search, own_people, own_width, *totals)
     return Traffic(plan, passing, width, ways, first_s, trodden, *last.mean(0).tolist())
 
 
@@ -159,17 +170,18 @@ def _walking_times(setup: Setup, speeds: Floats) -> Floats:
     return times
 
 
-@kernel
+@lean_kernel
 def _add_up(
     links: Ints, steepest: Ints, order: Ints, distance: Floats, speed: Floats, times: Floats
 ) -> None:
-    for cell in order[::-1]:
+    for position in range(len(order) - 1, -1, -1):
+        cell = order[position]
         if steepest[cell] >= 0:
             below = links[cell, steepest[cell]]
             times[cell] = times[below] + (distance[cell] - distance[below]) / speed[cell]
 
 
-@kernel
+@lean_kernel
 def _flow(
     links: Ints,
     steepest: Ints,
@@ -211,21 +223,21 @@ def _narrowest(
     return so_far
 
 
-@kernel
+@lean_kernel
 def _share_with_neighbours(
     links: Ints,
     crossed: Crossings,
     entry: Ints,
+    scratch: _Search,
+    own_people: Floats,
+    own_width: Floats,
     people: Floats,
     width: Floats,
     ways: Ints,
 ) -> None:
     """Add to each gate those on a short detour round it: a crowd takes both sides of a pillar."""
-    own_people, own_width, n = people.copy(), width.copy(), len(links)
-    shut_for = np.full(len(entry), -1, np.int32)
-    seen, queue = np.full(n + 1, -1, np.int32), np.full(n, -1, np.int32)
-    steps, tightest = np.full(n, -1, np.int32), np.full(n, -1, np.int32)
-    search = 0
+    shut_for, seen, queue, steps, tightest = scratch
+    search, n = 0, len(links)
     for gate in range(len(entry)):
         start, goal, other = entry[gate, 0], entry[gate, 1], gate
         while start >= 0 and other >= 0 and ways[gate] < _MOST_WAYS:

@@ -46,32 +46,38 @@ class TrajectoryRecorder:
         self.people = people
 
     def result(self) -> Trajectories:
-        person, x, y = (np.concatenate(column) for column in zip(*self.rows, strict=True))
-        frame = np.arange(len(self.rows), dtype=np.int32).repeat([len(row[0]) for row in self.rows])
-        out = np.flatnonzero(self.people.exit >= 0).astype(np.int32)
-        frames = np.bincount(person, minlength=len(self.people.x))[out].astype(np.int32)
-        self._keep_off_thresholds(person, x, y)
-        end_x, end_y = self.people.x[out], self.people.y[out]
-        past, dx, dy = self._past_threshold(out, end_x, end_y)
-        short = (-past).clip(0, _MOST_SHORT_M)
-        person = np.concatenate([person, out, out])
-        frame = np.concatenate([frame, frames, frames + 1])
-        x = np.concatenate([x, *(end_x + dx * (short + step) for step in _BEYOND_M)])
-        y = np.concatenate([y, *(end_y + dy * (short + step) for step in _BEYOND_M)])
-        order = np.argsort(person, kind="stable")
-        rate = round(1 / (self.period * FRAME_S), 6)
-        return Trajectories(rate, person[order], frame[order], x[order], y[order])
+        people, doors = self.people, self._doors()
+        out, lengths = np.flatnonzero(people.exit >= 0), np.zeros(len(people.x), np.intp)
+        for inside, _, _ in self.rows:
+            lengths[inside] += 1
+        lengths[out] += len(_BEYOND_M)
+        first = lengths.cumsum() - lengths
+        x, y = np.empty((2, lengths.sum()), np.float32)
+        for frame, (inside, here_x, here_y) in enumerate(self.rows):
+            at = first[inside] + frame
+            x[at], y[at] = _off_thresholds(doors.take(inside, 1), here_x, here_y)
+        past, dx, dy = _past_threshold(doors[:, out], people.x[out], people.y[out])
+        for back, step in enumerate(reversed(_BEYOND_M), 1):
+            at, beyond = first[out] + lengths[out] - back, (-past).clip(0, _MOST_SHORT_M) + step
+            x[at], y[at] = people.x[out] + dx * beyond, people.y[out] + dy * beyond
+        person = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
+        frames = np.arange(len(x), dtype=np.int32) - first.astype(np.int32).repeat(lengths)
+        return Trajectories(round(1 / (self.period * FRAME_S), 6), person, frames, x, y)
 
-    def _past_threshold(self, who: Ints, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
-        """How far beyond their exits people are, and the way out; 0 without an exit in a wall."""
+    def _doors(self) -> Floats:
+        """A column for each person: their exit's centre and way out; 0 without one in a wall."""
         doors = [(0,) * 4 if e.free_standing else (*e.centre, *e.outward) for e in self.plan.exits]
-        by_person = np.array([*doors, (0,) * 4], np.float32)[self.people.exit]
-        x0, y0, dx, dy = (column.take(who) for column in by_person.T.copy())
-        return (x - x0) * dx + (y - y0) * dy, dx, dy
+        return np.array([*doors, (0,) * 4], np.float32)[self.people.exit].T.copy()
 
-    def _keep_off_thresholds(self, who: Ints, x: Floats, y: Floats) -> None:
-        """PedPy misses someone who, rounded to millimetres, stands exactly on its line."""
-        past, dx, dy = self._past_threshold(who, x, y)
-        near = np.abs(past) < _OFF_LINE_M
-        x[near] -= dx[near] * (past[near] + _OFF_LINE_M)
-        y[near] -= dy[near] * (past[near] + _OFF_LINE_M)
+
+def _past_threshold(doors: Floats, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
+    """How far beyond their exits people are, and the way out."""
+    x0, y0, dx, dy = doors
+    return (x - x0) * dx + (y - y0) * dy, dx, dy
+
+
+def _off_thresholds(doors: Floats, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """PedPy misses someone who, rounded to millimetres, stands exactly on its line."""
+    past, dx, dy = _past_threshold(doors, x, y)
+    back = (past + _OFF_LINE_M) * (np.abs(past) < _OFF_LINE_M)
+    return x - dx * back, y - dy * back

@@ -11,7 +11,7 @@ from ca_evac.analysis.statistics import CONFIDENCE, Difference, difference
 from ca_evac.arrays import Floats, Ints
 from ca_evac.engines import Setup, simulate
 from ca_evac.findings import Finding
-from ca_evac.jit import kernel
+from ca_evac.jit import lean_kernel
 from ca_evac.plan import Plan
 from ca_evac.scenario import Scenario
 from ca_evac.store.journal import Journal
@@ -33,27 +33,30 @@ _TIME, _MEAN_TIME, _STAYED, _FLOWS = range(4)
 def figures(setup: Setup, number: int, cancel: Event | None = None) -> list[float]:
     """All that a study keeps of a run: one row of a `Sample`."""
     run = simulate(setup, number, (), cancel)
-    return _row(run.exit, run.exit_time, len(setup.plan.exits)).tolist()
-
-
-@kernel
-def _row(exit_: Ints, time: Floats, exits: int) -> Floats:
-    """One call, as a small run takes a millisecond and numpy calls hold up the other threads."""
+    exits = len(setup.plan.exits)
     row = np.zeros(_FLOWS + exits)
-    count, first, last = np.zeros(exits), np.full(exits, np.inf), np.zeros(exits)
+    _fill(row, run.exit, run.exit_time, np.zeros((3, exits)))
+    return row.tolist()
+
+
+@lean_kernel
+def _fill(row: Floats, exit_: Ints, time: Floats, by_exit: Floats) -> None:
+    """One call, as a small run takes a millisecond and numpy calls hold up the other threads."""
+    count, first, last = by_exit[0], by_exit[1], by_exit[2]
     for person in range(len(time)):
-        by = exit_[person]
+        by, at = exit_[person], time[person]
+        row[_MEAN_TIME] += at
         if by < 0:
             row[_STAYED] += 1
             continue
+        first[by], last[by] = min(first[by], at) if count[by] else at, max(last[by], at)
         count[by] += 1
-        first[by], last[by] = min(first[by], time[person]), max(last[by], time[person])
-    row[_TIME] = np.nan if row[_STAYED] else last.max()
-    row[_MEAN_TIME] = time.mean()
-    for k in range(exits):
+        row[_TIME] = max(row[_TIME], at)
+    row[_TIME] = np.nan if row[_STAYED] else row[_TIME]
+    row[_MEAN_TIME] /= len(time)
+    for k in range(len(count)):
         if last[k] > first[k]:
             row[_FLOWS + k] = (count[k] - 1) / (last[k] - first[k])
-    return row
 
 
 @dataclass(frozen=True, eq=False)
