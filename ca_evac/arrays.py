@@ -15,6 +15,7 @@ XY = tuple[float, float]
 
 # Casts that keep a kernel's arithmetic narrow. To mypy their results are plain numbers.
 f32 = cast(Callable[[Any], float], np.float32)
+i64 = cast(Callable[[Any], int], np.int64)
 u32 = cast(Callable[[Any], int], np.uint32)
 u64 = cast(Callable[[Any], int], np.uint64)
 

@@ -3,12 +3,11 @@
 from typing import Any
 
 import numba
-import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ca_evac.arrays import Ints, f32, u64
+from ca_evac.arrays import Ints, f32, i64, u64
 from ca_evac.jit import rule
 
 LANES = 16
@@ -25,7 +24,7 @@ def list_bits(bits: int, first: int, places: Ints, count: int) -> int:
             end += u64(left != 0)
             left &= left - u64(1)
         if not left:
-            return int(np.int64(end))
+            return i64(end)
 
 
 @rule

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from ca_evac.arrays import Floats, Ints, Mask, u64
+from ca_evac.arrays import Floats, Ints, Mask, i64, u64
 from ca_evac.chance import keyed
 from ca_evac.jit import kernel, lean_kernel
 from ca_evac.plan import Ground, Plan
@@ -129,7 +129,7 @@ def _race(
         time = -math.log(finish[k]) / places.room_m2[k]
         who[count], finish[count] = k, time
         count += u64((time < limit) & ~taken[places.cell[k]])
-    return np.int64(count)
+    return i64(count)
 
 
 @kernel

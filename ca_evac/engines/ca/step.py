@@ -95,7 +95,7 @@ def _take_turn(a: Automaton, i: int, horizon: float) -> None:
 
 
 @rule
-def _add(people: Ints, count: int, i: int, wanted: bool) -> int:
+def _add(people: Ints, count: int, i: int, wanted: int) -> int:
     """Append to a list if `wanted`, without a branch that the processor would have to guess."""
     people[u64(count)] = i
     return count + wanted

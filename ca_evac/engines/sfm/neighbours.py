@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ca_evac.arrays import Floats, Ints, f32, u32
+from ca_evac.arrays import Floats, Ints, f32, i64, u32
 from ca_evac.engines.sfm.bench import OTHER, OWN, at
 from ca_evac.engines.sfm.state import (
     BIN_M,
@@ -78,8 +78,8 @@ def sort_bodies(b: Bodies) -> None:
 
 
 @rule
-def _span(b: Bodies, first: int, last: int) -> tuple[np.int64, np.int64]:
-    return np.int64(b.bin_start[u32(first)]), np.int64(b.bin_start[u32(last)])
+def _span(b: Bodies, first: int, last: int) -> tuple[int, int]:
+    return i64(b.bin_start[u32(first)]), i64(b.bin_start[u32(last)])
 
 
 @rule
