@@ -124,3 +124,11 @@ def test_a_fire_that_is_in_nobodys_way_does_not_speed_up_a_door(draw, model):
 def test_a_hazard_off_the_floor_is_refused(draw):
     with pytest.raises(InputError, match="hazard 1 lies off the picture"):
         run(**draw(HALL), people=5, hazards=[{"circle": (5000, 40, 5)}])
+
+
+@pytest.mark.parametrize("angle", [17, 40, 75])
+def test_bodies_follow_a_route_along_the_edge_of_a_berth(draw, angle):
+    settings = draw(Sketch(((0, 0, 5, 6),), ((5, 3.4, 5.2, 4.4),)), angle=angle)
+    fire = {"circle": (3.2, 5.5, 0.5), "units": "m", "safe_distance": 4.0}
+    result = run(**settings, people=20, model="sfm", runs=12, hazards=[fire])
+    assert "jammed" not in {each.ending for each in result.runs}

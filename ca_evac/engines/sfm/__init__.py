@@ -61,6 +61,7 @@ class Forces:
             people=people,
             bodies=bodies,
             exit_clock=np.zeros(len(self.terrain.exits)),
+            stalls=np.full((count * self.terrain.hazards, 3), -1, np.float32),
             radius=radius,
             widest=float(radius.max()),
             step_s=step_s,

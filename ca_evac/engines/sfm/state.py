@@ -17,6 +17,7 @@ X, Y, VX, VY, RADIUS, WAY_X, WAY_Y, TO_GO, STREAM, PACE, PORTAL, IMAGE, CARRIED 
 GAP, VIGOUR, CLEARANCE, CARE, WISH_X, WISH_Y, FORCE_X, FORCE_Y = range(CARRIED, CARRIED + 8)
 GRIP, ROWS = CARRIED + 8, CARRIED + 9  # the sum of kappa g over a body's contacts
 
+STALLED = 2  # in the row CARE, beside false and true
 IDLE = -1  # in place of a route in the row STREAM, for someone who waits or has no way out
 
 # What a neighbour is to a body.
@@ -96,6 +97,7 @@ class World(NamedTuple):
     people: People
     bodies: Bodies
     exit_clock: Floats  # when each exit's flow limit next lets someone out
+    stalls: Floats  # by person: the route, the least to go on it, and seconds since with room ahead
     radius: Floats  # by person
     widest: float  # of the radii
     step_s: float

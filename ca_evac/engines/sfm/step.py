@@ -23,9 +23,9 @@ from ca_evac.engines.sfm.state import (
     IMAGE,
     PACE,
     PORTAL,
+    STALLED,
     STREAM,
     TO_GO,
-    VIGOUR,
     VX,
     VY,
     WAY_X,
@@ -36,8 +36,8 @@ from ca_evac.engines.sfm.state import (
     X,
     Y,
 )
-from ca_evac.engines.sfm.terrain import nearest_wall, pixel, way_out
-from ca_evac.engines.sfm.wishes import find_way
+from ca_evac.engines.sfm.terrain import lowest_neighbour, nearest_wall, pixel, way_out
+from ca_evac.engines.sfm.wishes import find_way, unhindered
 from ca_evac.jit import kernel, lean_kernel, rule
 
 # The phases of a step. Within one, but for SORT, no body reads what another writes.
@@ -76,11 +76,12 @@ def _leave(w: World, i: int, time: float) -> None:
 def _held_by_walls(w: World, i: int, vx: float, vy: float, free: bool) -> bool:
     """Whether a walker with room ahead gets nowhere near a wall, or meets the side of a slot."""
     v, t = w.bodies.values, w.terrain
+    if v[CARE, i] == STALLED:
+        return True
     if not w.parameters.time_gap or v[CLEARANCE, i] > 2 * _SLOT_M:
         return False
     if free:
-        unhindered = v[PACE, i] > 0.4 * v[VIGOUR, i]
-        return bool(unhindered and vx * v[WAY_X, i] + vy * v[WAY_Y, i] < 0.1 * v[PACE, i])
+        return bool(unhindered(w, i) and vx * v[WAY_X, i] + vy * v[WAY_Y, i] < 0.1 * v[PACE, i])
     _, nx, ny = nearest_wall(t, v[X, i], v[Y, i])
     return bool(t.clearance[pixel(t, v[X, i] + 0.1 * nx, v[Y, i] + 0.1 * ny)] < _SLOT_M)
 
@@ -89,13 +90,13 @@ def _held_by_walls(w: World, i: int, vx: float, vy: float, free: bool) -> bool:
 def _feel_the_way(w: World, i: int, dt: float, time: float) -> None:
     """Edge on from pixel to pixel along the route."""
     v, t = w.bodies.values, w.terrain
-    distance = t.distance[w.people.route[w.bodies.person[i]]]
-    r, c = int(v[Y, i] / t.pitch), int(v[X, i] / t.pitch)
-    least, dx, dy = distance[r, c], 0.0, 0.0
-    for row, column in ((r, c + 1), (r, c - 1), (r + 1, c), (r - 1, c)):
-        if distance[row, column] < least:
-            least = distance[row, column]
-            dx, dy = (column + 0.5) * t.pitch - v[X, i], (row + 0.5) * t.pitch - v[Y, i]
+    route, r, c = w.people.route[w.bodies.person[i]], int(v[Y, i] / t.pitch), int(v[X, i] / t.pitch)
+    up, right = lowest_neighbour(t, route, r, c, False)
+    if not (up or right):
+        up, right = lowest_neighbour(t, route, r, c, True)
+        # Round the corner, by the side that has floor.
+        up, right = (up, 0) if t.distance[route, r + up, c] < np.inf and up else (0, right)
+    dx, dy = (c + right + 0.5) * t.pitch - v[X, i], (r + up + 0.5) * t.pitch - v[Y, i]
     part = min(v[PACE, i] * dt / max(math.hypot(dx, dy), 1e-6), 1.0)
     x, y = f32(v[X, i] + part * dx), f32(v[Y, i] + part * dy)
     if _can_stand(w, i, x, y, time):
@@ -110,6 +111,11 @@ def _move_with_care(w: World, i: int, vx: float, vy: float, time: float) -> None
     dt = f32(w.step_s / pieces)
     for piece in range(pieces):
         route = w.people.route[w.bodies.person[i]]
+        if v[CARE, i] == STALLED:  # and so goes through a portal only where the route does
+            r, c = pixel(t, v[X, i], v[Y, i])
+            at_the_end = f32(lowest_neighbour(t, route, r, c, True) == (0, 0))
+            vx, vy = at_the_end * v[WAY_X, i], at_the_end * v[WAY_Y, i]
+            v[VX, i], v[VY, i] = _EDGING * v[WISH_X, i], _EDGING * v[WISH_Y, i]
         if v[PORTAL, i] >= 0 and v[STREAM, i] != IDLE and step_through(w, i, route, vx, vy):
             return
         x, y = v[X, i], v[Y, i]

@@ -7,6 +7,7 @@ import numpy as np
 from ca_evac.arrays import f32
 from ca_evac.engines.sfm.state import Terrain
 from ca_evac.jit import rule
+from ca_evac.plan.lattice import STEP_X, STEP_Y
 from ca_evac.routing.lines import pixel_at, unwalled
 
 
@@ -39,6 +40,17 @@ def _downhill(here: float, before: float, after: float) -> float:
 
 
 @rule
+def lowest_neighbour(t: Terrain, route: int, r: int, c: int, corners: bool) -> tuple[int, int]:
+    """The rows and columns to a pixel that is nearer the exit, or none."""
+    least, rows, columns = t.distance[route, r, c], 0, 0
+    for k in range(0, 8, 2 - corners):
+        there = t.distance[route, r + STEP_Y[k], c + STEP_X[k]]
+        if there < least:
+            least, rows, columns = there, STEP_Y[k], STEP_X[k]
+    return rows, columns
+
+
+@rule
 def way_out(t: Terrain, route: int, x: float, y: float) -> tuple[float, float, float]:
     """The metres to go, and the unit vector along the route."""
     r, c = pixel(t, x, y)
@@ -47,6 +59,9 @@ def way_out(t: Terrain, route: int, x: float, y: float) -> tuple[float, float, f
         return here, f32(0), f32(0)
     ex = _downhill(here, t.distance[route, r, c - 1], t.distance[route, r, c + 1])
     ey = _downhill(here, t.distance[route, r - 1, c], t.distance[route, r + 1, c])
+    if ex == 0 and ey == 0:  # along a hazard's berth, the way may lead only across a corner
+        up, right = lowest_neighbour(t, route, r, c, True)
+        ex, ey = f32(right), f32(up)
     size = max(math.sqrt(ex * ex + ey * ey), f32(1e-9))
     ex, ey = ex / size, ey / size
     return here - ex * _off_centre(t, x, c) - ey * _off_centre(t, y, r), ex, ey

@@ -28,6 +28,7 @@ from ca_evac.engines.sfm.state import (
     PACE,
     PORTAL,
     RADIUS,
+    STALLED,
     STREAM,
     TO_GO,
     VIGOUR,
@@ -59,6 +60,7 @@ _SIDESTEP = 0.4  # m/s at which one can always step off a trail
 _WIDE_TURN = 0.9  # the part of the way towards a near wall that a crowd leaves out
 _CORNER_M = 2.0
 _KEEP_RIGHT_M = 0.1
+_GAIN_M, _STALL_S, _EDGING_S = 0.4, 4.0, 3.0  # whoever gains less for so long edges on for a while
 _SAME_M = 0.2
 _ASTRAY = 0.5  # the cosine of the angle to their route beyond which someone has left its stream
 _OWN_STREAMS = 1 << 15  # beyond all routes
@@ -91,6 +93,24 @@ def _give_in(w: World, i: int, person: int) -> bool:
 
 
 @rule
+def unhindered(w: World, i: int) -> bool:
+    return bool(w.bodies.values[PACE, i] > 0.4 * w.bodies.values[VIGOUR, i])
+
+
+@rule
+def _stalls(w: World, i: int, person: int) -> bool:
+    """Beside a hazard, a route can wind too tightly for a body to follow at its speed."""
+    to_go, route, stall = w.bodies.values[TO_GO, i], w.people.route[person], w.stalls[person]
+    gains = stall[2] <= _STALL_S and to_go < stall[1] - _GAIN_M
+    if gains or route != stall[0] or stall[2] > _STALL_S + _EDGING_S:
+        stall[0], stall[1], stall[2] = route, to_go, 0
+    squeezing = w.bodies.values[PACE, i] == f32(w.parameters.creep)
+    counts = unhindered(w, i) or squeezing or stall[2] > _STALL_S
+    stall[2] += w.step_s * w.steps_per_look * counts
+    return bool(stall[2] > _STALL_S)
+
+
+@rule
 def find_way(w: World, i: int, time: float) -> None:
     """Where the route leads from here, and the pace if nobody were in the way."""
     v, t, person = w.bodies.values, w.terrain, w.bodies.person[i]
@@ -107,6 +127,8 @@ def find_way(w: World, i: int, time: float) -> None:
         edge = min(t.clearance[here] - 0.3, t.to_any_exit[here] - 0.5)
         v[CARE, i] = (edge < w.stride_m) | (v[PORTAL, i] >= 0)
         v[TO_GO, i], v[WAY_X, i], v[WAY_Y, i] = way_out(t, route, v[X, i], v[Y, i])
+        if v[PORTAL, i] >= 0 and v[WAY_X, i] == 0 and v[WAY_Y, i] == 0:  # on the very threshold
+            _, _, v[WAY_X, i], v[WAY_Y, i], _ = t.portals[int(v[PORTAL, i])]
         v[GAP, i] = p.time_gap * (1.0, p.funnel_gap, p.landing_gap)[t.setting[square]]
         if t.hazards and t.distance[route][here] < t.distance[t.boldest[route]][here] + _SAME_M:
             v[STREAM, i] = t.boldest[route]  # past the danger, all queue as one
@@ -129,6 +151,8 @@ def find_way(w: World, i: int, time: float) -> None:
             v[STREAM, i], free = IDLE, f32(0)
         if w.people.start_time[person] > time or v[TO_GO, i] == np.inf:
             v[STREAM, i], free = IDLE, f32(0)
+        if t.hazards and p.time_gap and 0 <= v[STREAM, i] < _OWN_STREAMS and _stalls(w, i, person):
+            v[CARE, i] = STALLED
     speed = math.sqrt(v[VX, i] * v[VX, i] + v[VY, i] * v[VY, i])
     limited = w.parameters.time_gap > 0 and (time > 0 or free > 2)
     v[PACE, i] = min(free, max(v[PACE, i], speed) + _SPURT * max(free / 2, 1)) if limited else free
