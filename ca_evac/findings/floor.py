@@ -6,7 +6,7 @@ import numpy as np
 
 from ca_evac.arrays import XY
 from ca_evac.findings.finding import Finding
-from ca_evac.findings.wording import some
+from ca_evac.findings.wording import MOST_NAMED, size_and_place, some
 from ca_evac.plan import Ground, Plan
 from ca_evac.plan.picture import WALL
 from ca_evac.plan.picture.masks import rim
@@ -14,7 +14,6 @@ from ca_evac.routing import Routes
 from ca_evac.scenario import Scenario
 
 MOST_CUT_OFF = 0.15
-_MOST_NAMED = 4
 _AT_EDGE_M = 0.5
 _GRAZING = 0.15  # of the picture's edge
 _FILLS_THE_SHEET = 0.15
@@ -27,10 +26,10 @@ def about_cut_off(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     share = cut_off / (cut_off + plan.area_m2(Ground.SERVED))
     rooms = [k for k, region in enumerate(plan.regions) if region.ground == Ground.CUT_OFF]
     rooms.sort(key=lambda k: -plan.regions[k].area_m2)
-    named = [_room(plan, k) if n < _MOST_NAMED else "" for n, k in enumerate(rooms)]
+    named = [_room(plan, k) if n < MOST_NAMED else "" for n, k in enumerate(rooms)]
     text = (
         f"{cut_off:,.1f} m2 ({share:.0%}) of the indoor floor reaches no exit: "
-        f"{some(named, _MOST_NAMED)}. If a door was misread, open it with [[openings]]"
+        f"{some(named)}. If a door was misread, open it with [[openings]]"
     )
     at = plan.regions[rooms[0]].at
     if plan.starts or scenario.ignore_cut_off:
@@ -44,7 +43,7 @@ def about_cut_off(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
 def _room(plan: Plan, region: int) -> str:
     """Its size and place, and the widest gap that parts it from floor with an exit."""
     room, gaps = plan.regions[region], plan.gaps
-    text = f"{room.area_m2:,.1f} m2 near {plan.describe(room.at)}"
+    text = size_and_place(plan, room)
     shuts = np.zeros(len(gaps.ends), bool)
     for away_m in (0.25, 0.5):
         sides = gaps.sides(away_m, plan.pitch, plan.ground.shape)
@@ -67,7 +66,7 @@ def about_closed_off(plan: Plan, routes: Routes) -> Iterator[Finding]:
         and np.isinf(routes.distance[:, *plan.pixel(*region.at)]).all()
     ]
     if rooms:
-        named = [f"{room.area_m2:,.1f} m2 near {plan.describe(room.at)}" for room in rooms]
+        named = [size_and_place(plan, room) for room in rooms]
         yield Finding(
             "warning",
             f"people who start here reach only closed exits, and stay inside: {some(named)}. "
@@ -90,11 +89,9 @@ def about_outdoors(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     sides = plan.gates.sides(0.35, plan.pitch, plan.ground.shape)
     outside = (plan.ground[sides] == Ground.OUTDOORS) & ~plan.walkable[sides]
     doors = plan.gates.middles[outside.any(0) & (plan.ground[sides] == Ground.SERVED).any(0)]
-    places = [
-        _point(door)
-        for door in doors
-        if all(np.hypot(*(door - exit_.centre)) > exit_.width_m / 2 + 1 for exit_ in plan.exits)
-    ]
+    centres = np.reshape([exit_.centre for exit_ in plan.exits], (-1, 2))
+    reach = np.array([exit_.width_m / 2 + 1 for exit_ in plan.exits])
+    places = [_point(door) for door in doors if (np.hypot(*(door - centres).T) > reach).all()]
     if places:
         yield Finding(
             "note",
@@ -107,7 +104,7 @@ def about_outdoors(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
 def _about_enclosures(plan: Plan) -> Iterator[Finding]:
     """Enclosed floor that was taken for outdoors."""
     if yards := [r for r in plan.regions if r.ground == Ground.OUTDOORS and not r.on_edge]:
-        named = [f"{yard.area_m2:,.1f} m2 near {plan.describe(yard.at)}" for yard in yards]
+        named = [size_and_place(plan, yard) for yard in yards]
         yield Finding(
             "warning",
             f"nobody starts on floor behind an exit that looks like a fenced yard: {some(named)}. "
@@ -132,8 +129,7 @@ def _edge_is_open(plan: Plan) -> bool:
 
 def _an_exit_is_at_the_edge(plan: Plan) -> bool:
     """Then the edge is meant as the outer wall."""
-    rows, columns = np.nonzero(plan.exit_at >= 0)
-    points = (np.column_stack([columns, rows]) + 0.5) * plan.pitch
+    points = np.column_stack(plan.centres(plan.exit_pixels))
     for sheet in plan.sheets:
         low, high = np.reshape(sheet.drawing.bounds_m, (2, 2)) + sheet.offset_m
         inside_by = np.minimum(points - low, high - points).min(1)

@@ -17,7 +17,7 @@ from ca_evac.plan.slopes import pixels_in
 from ca_evac.routing import Routes
 from ca_evac.scenario import Scenario
 
-_OFF_FLOOR_M = 0.45  # from the nearest place where someone can stand
+_OFF_FLOOR_M = 0.9  # from the nearest place where someone can stand
 
 
 def about_names(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
@@ -35,20 +35,18 @@ def about_names(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
             yield Finding("error", f"{user}: no {kind} is called {given!r}. There are: {listed}.")
     if twice := [name for name in exits if exits.count(name) > 1]:
         yield Finding("error", f"exits on two floors are called {twice[0]!r}. Rename one.")
-    yield from _about_places(plan)
-    yield from _about_overrides(scenario)
+
+
+def about_head_count(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     fixed = sum(len(group.positions) for group in scenario.groups)
     free = any(not group.positions for group in scenario.groups)
-    if (
-        fixed
-        and scenario.people
-        and (scenario.people < fixed or (scenario.people > fixed and not free))
-    ):
-        text = f"{scenario.people:,} people are asked for, but {fixed:,} have given positions."
+    asked = scenario.people
+    if fixed and asked and (asked < fixed or (asked > fixed and not free)):
+        text = f"{asked:,} people are asked for, but {fixed:,} have given positions."
         yield Finding("error", f"{text} Leave out --people, or change the positions.")
 
 
-def _about_places(plan: Plan) -> Iterator[Finding]:
+def about_places(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     indoors = (Ground.SERVED, Ground.CUT_OFF)
     off = [
         (f"{kind} {zone.name}", zone.outline.centroid.coords[0])
@@ -67,7 +65,7 @@ def _about_places(plan: Plan) -> Iterator[Finding]:
         yield Finding("error", f"{text} Check its numbers and its units.", at)
 
 
-def _about_overrides(scenario: Scenario) -> Iterator[Finding]:
+def about_overrides(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
     for key, *rivals in (("pre_movement",), ("profile",), ("exit_choice", "shares")):
         given = getattr(scenario, key)
         own = [
@@ -87,9 +85,8 @@ def about_cohorts(plan: Plan, routes: Routes, population: Population) -> Iterato
     if not plan.exits:
         return
     for cohort, fit in zip(population.cohorts, room_for(plan, population), strict=True):
-        who = f"group {cohort.group.name}: " * (
-            len(population.cohorts) > 1 or bool(cohort.group.area)
-        )
+        one_of_many = len(population.cohorts) > 1 or cohort.group.area
+        who = f"group {cohort.group.name}: " if one_of_many else ""
         if fit < cohort.people:
             area = start_area_m2(plan, cohort.group.area)
             yield Finding(
@@ -108,12 +105,9 @@ def about_cohorts(plan: Plan, routes: Routes, population: Population) -> Iterato
 def _about_positions(plan: Plan, cohort: Cohort, cell: Ints) -> Iterator[Finding]:
     assert cohort.points is not None
     cells, (x, y) = lattice(plan), cohort.points.T
-    on_floor = (
-        plan.region_at[plan.pixel(x, y)] == plan.region_at[cells.row[cell], cells.column[cell]]
-    )
-    off = (
-        (cell < 0) | ~on_floor | (np.hypot(cells.x[cell] - x, cells.y[cell] - y) > 2 * _OFF_FLOOR_M)
-    )
+    region = plan.region_at[cells.row[cell], cells.column[cell]]
+    off = (cell < 0) | (plan.region_at[plan.pixel(x, y)] != region)
+    off |= np.hypot(cells.x[cell] - x, cells.y[cell] - y) > _OFF_FLOOR_M
     sheet = next((s for s in plan.sheets if s.name == cohort.group.floor), plan.sheets[0])
     off |= ~shapely.contains_xy(shapely.box(*sheet.box_m), x, y)
     if off.any():

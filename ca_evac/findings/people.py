@@ -6,11 +6,9 @@ import numpy as np
 
 from ca_evac.arrays import XY, Mask
 from ca_evac.findings.finding import Finding, Level
-from ca_evac.findings.wording import some
+from ca_evac.findings.wording import MOST_NAMED, some
 from ca_evac.plan import Ground, Plan
 from ca_evac.scenario import Scenario
-
-_MOST_NAMED = 4
 
 
 def about_starts(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
@@ -31,12 +29,12 @@ def about_starts(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
 
     def report(level: Level, faulty: Mask, among: Mask, text: str) -> Iterator[Finding]:
         areas = np.flatnonzero(faulty)
-        places = [_middle(plan, pixels[among & (area == k)]) for k in areas[:_MOST_NAMED]]
+        places = [_middle(plan, pixels[among & (area == k)]) for k in areas[:MOST_NAMED]]
         named = [plan.starts[k] for k in areas]
         for n, place in enumerate(places):
             named[n] += f" near {plan.describe(place)}" if place else ""
         if named:
-            yield Finding(level, text.format(some(named, _MOST_NAMED)), places[0])
+            yield Finding(level, text.format(some(named)), places[0])
 
     outdoors, trapped = ground == Ground.OUTDOORS, standing & (ground == Ground.CUT_OFF)
     room, out = count(standing), count(outdoors)
@@ -68,8 +66,8 @@ def _middle(plan: Plan, pixels: np.ndarray) -> XY | None:
     """The one of some pixels, given by flat index, that is nearest their centre."""
     if not len(pixels):
         return None
-    points = (np.column_stack(np.divmod(pixels, plan.ground.shape[1])) + 0.5) * plan.pitch
-    y, x = points[np.hypot(*(points - points.mean(0)).T).argmin()]
+    points = np.column_stack(plan.centres(pixels))
+    x, y = points[np.hypot(*(points - points.mean(0)).T).argmin()]
     return float(x), float(y)
 
 

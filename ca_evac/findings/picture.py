@@ -84,7 +84,8 @@ def _colours(plan: Plan, sheet: Sheet, colours: list[UnusedColour]) -> tuple[str
 
 
 def about_inversion(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
-    if any(_looks_inverted(sheet.drawing) for sheet in plan.sheets):
+    drawings = {sheet.drawing for sheet in plan.sheets if not sheet.stair}
+    if any(map(_looks_inverted, drawings)):
         on_the_page = any(r.on_edge and r.ground == Ground.SERVED for r in plan.regions)
         yield Finding(
             "error" if on_the_page and not plan.starts else "warning",

@@ -11,6 +11,8 @@ from ca_evac.plan import Plan
 from ca_evac.plan.lattice import lattice
 from ca_evac.routing import Routes
 
+_LANDING_DEPTH_M = 6.0  # a larger room at the end of a stair may be a floor of its own
+
 
 def about_stairs(plan: Plan, routes: Routes) -> Iterator[Finding]:
     shut = any(s.closed for s in plan.stairs) or any(e.closed for e in plan.exits)
@@ -38,22 +40,20 @@ def about_stairs(plan: Plan, routes: Routes) -> Iterator[Finding]:
 def _about_dead_ends(plan: Plan) -> Iterator[Finding]:
     """A stair's end that opens on floor with no exit and no other stair carries nobody out."""
     regions = [int(plan.region_at.flat[portal.pixels[0]]) for portal in plan.portals[::2]]
+    before_exits = {
+        int(plan.region_at[plan.pixel(*np.subtract(e.centre, np.multiply(e.outward, 0.25)))])
+        for e in (plan.exits if regions else ())
+    }
     for portal, region in zip(plan.portals[::2], regions, strict=True):
-        if regions.count(region) == 1 and plan.regions[region].area_m2 < 6 * portal.width_m:
-            at_exit = any(
-                plan.region_at[
-                    plan.pixel(*np.subtract(exit_.centre, np.multiply(exit_.outward, 0.25)))
-                ]
-                == region
-                for exit_ in plan.exits
+        area = plan.regions[region].area_m2
+        alone = regions.count(region) == 1 and region not in before_exits
+        if alone and area < _LANDING_DEPTH_M * portal.width_m:
+            yield Finding(
+                "warning",
+                f"the stair near {plan.describe(portal.centre)} ends in a closed room of "
+                f"{area:.1f} m2. Open that room's door.",
+                portal.centre,
             )
-            if not at_exit:
-                yield Finding(
-                    "warning",
-                    f"the stair near {plan.describe(portal.centre)} ends in a closed room of "
-                    f"{plan.regions[region].area_m2:.1f} m2. Open that room's door.",
-                    portal.centre,
-                )
 
 
 def about_empty_floors(plan: Plan, population: Population) -> Iterator[Finding]:
@@ -66,6 +66,6 @@ def about_empty_floors(plan: Plan, population: Population) -> Iterator[Finding]:
             x, y = cells.x[cell], cells.y[cell]
         else:
             x, y = cohort.points.T
-        used |= set(np.unique(plan.sheets_at(x, y)))
+        used |= set(np.flatnonzero(np.bincount(plan.sheets_at(x, y))))
     if empty := [s.name for k, s in enumerate(plan.sheets) if not s.stair and k not in used]:
         yield Finding("note", f"nobody starts on: {', '.join(empty)}.")

@@ -41,11 +41,7 @@ def side_by_side(plans: Sequence[Plan]) -> Plan:
 
     def gates(name: str) -> Gates:
         each = [(getattr(plan, name), np.tile(offset, 2)) for plan, offset in placed]
-        return Gates(
-            np.concatenate([part.ends + shift for part, shift in each]).astype(np.float32),
-            np.concatenate([part.width_m for part, _ in each]),
-            np.concatenate([part.throat for part, _ in each]),
-        )
+        return Gates.merged([replace(part, ends=part.ends + shift) for part, shift in each])
 
     placed = list(zip(plans, offsets, strict=True))
     regions = [replace(r, at=_moved(r.at, at)) for plan, at in placed for r in plan.regions[1:]]

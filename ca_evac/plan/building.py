@@ -1,6 +1,6 @@
 """From a building's floors and stairs to one `Plan`."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,72 +12,83 @@ from ca_evac.errors import InputError
 from ca_evac.plan.atlas import side_by_side
 from ca_evac.plan.doorways import NARROWEST_M
 from ca_evac.plan.hazards import Hazard
-from ca_evac.plan.ink import in_metres, outline_of
+from ca_evac.plan.ink import in_metres, moved, outline_of
 from ca_evac.plan.levels import Area, CountingLine, Flight, Portal, Stairway
 from ca_evac.plan.model import Plan, Sheet
 from ca_evac.plan.parts import Exit as PlanExit
 from ca_evac.plan.picture import Drawing
+from ca_evac.plan.picture.framing import MAX_EXTENT_M2
 from ca_evac.plan.portals import joined, portal_at, without_stairwells
-from ca_evac.plan.reading import drawing_of, read_floor
-from ca_evac.plan.stairwells import draw_stairwell
+from ca_evac.plan.reading import drawings_of, read_floor
+from ca_evac.plan.stairwells import Stairwell, draw_stairwell
 from ca_evac.scenario import Building, Exit, Floor, Shape, Stair
 from ca_evac.scenario.stairs import CountingLine as GivenLine
 from ca_evac.scenario.stairs import StairEnd
 
 FINE_PITCH_M, COARSE_PITCH_M = 0.05, 0.1
 LARGEST_FINE_M2 = 60_000
-LARGEST_M2 = 640_000
+
+# By its name, the sheet on which each end of a stair lies, and its line there.
+_Ends = dict[str, tuple[str, Floats]]
 
 
 def read_plan(building: Building) -> Plan:
-    """Read a building. Variants of it share the work of reading the pictures."""
+    """Read a building. Until its sheets are joined, each end of a stair is an exit of its sheet."""
     floors = building.storeys
-    drawings = {name: drawing_of(floor) for name, floor in floors.items()}
-    extent = sum(drawing.bounds_m[2] * drawing.bounds_m[3] for drawing in drawings.values())
-    if extent > LARGEST_M2:
-        raise InputError(
-            f"The floors' pictures cover {extent:,.0f} m2, and the limit is {LARGEST_M2:,}. "
-            "Check their scales, or crop them."
-        )
-    pitch = FINE_PITCH_M if extent <= LARGEST_FINE_M2 else COARSE_PITCH_M
-    # Until the sheets are joined, each end of a stair is an exit of its sheet.
-    lines = {
-        _end_name(stair, k): (end.floor, _line_on(drawings[end.floor], end))
+    drawings = dict(zip(floors, drawings_of(floors.values()), strict=True))
+    reader = _Reader(_pitch(drawings.values()))
+    ends: _Ends = {
+        name: (end.floor, _line_on(drawings[end.floor], end))
         for stair in building.stairs
-        for k, end in enumerate(stair.ends)
+        for name, end in zip(_end_names(stair), stair.ends, strict=True)
     }
     flights = {name: list(_flights(floor, drawings[name])) for name, floor in floors.items()}
-    parts, reader = {}, _Reader(pitch)
+
+    parts = {}
     for name, floor in floors.items():
-        ends = {end: line for end, (on, line) in lines.items() if on == name and _usable(line)}
-        treads = [
-            shape for shape, f in zip(floor.flights, flights[name], strict=True) if f.outline.area
-        ]
-        cleared = floor.model_copy(update={"openings": (*floor.openings, *treads)})
-        plan = reader.read(floor, drawings[name], cleared, ends)
-        parts[name] = _named(plan, floor, name, building, set(ends))
+        own = {end: line for end, (on, line) in ends.items() if on == name and _usable(line)}
+        plan = reader.read(floor, drawings[name], _without_treads(floor, flights[name]), own)
+        parts[name] = _named(plan, floor, name, building, set(own))
+
     widths = {exit_.name: exit_.width_m for plan in parts.values() for exit_ in plan.exits}
     for stair in building.stairs:
-        names = [_end_name(stair, k) for k in range(len(stair.ends))]
+        names = _end_names(stair)
         if all(name in widths for name in names):
-            mouths = [widths[name] for name in names]
-            wide = [stair.width or min(mouths)] * 2 if stair.kind != "split" else mouths
-            well = draw_stairwell(stair, wide, np.minimum(mouths, wide).tolist())
-            ends = {f"{n} ": np.reshape(m, (2, 2)) for n, m in zip(names, well.mouths, strict=True)}
-            lines |= {end: (stair.name, line) for end, line in ends.items()}
-            blank = Floor.model_construct(picture=Path(stair.name))
-            plan = reader.read(well.drawing, well.drawing, blank, ends)
-            sheet = Sheet(stair.name, well.drawing, stair=True)
-            parts[stair.name] = replace(plan, sheets=(sheet,), gates=well.gates(plan.gates))
-            flights[stair.name] = well.flights
+            well = draw_stairwell(stair, [widths[name] for name in names])
+            own = dict(zip(map(_on_the_stair, names), well.mouths, strict=True))
+            parts[stair.name], flights[stair.name] = reader.stair(stair, well, own), well.flights
+            ends |= {end: (stair.name, line) for end, line in own.items()}
 
     plan = side_by_side(list(parts.values()))
-    offsets = {name: np.array(s.offset_m) for name, s in zip(parts, plan.sheets, strict=True)}
-    if building.stairs:
-        placed = {end: line + offsets[on] for end, (on, line) in lines.items()}
-        plan = _with_stairs(plan, building.stairs, placed)
     sheets = dict(zip(parts, plan.sheets, strict=True))
-    hazards = [(each, sheets[name]) for name, floor in floors.items() for each in floor.hazards]
+    if building.stairs:
+        placed = {end: line + sheets[on].offset_m for end, (on, line) in ends.items()}
+        plan = _with_stairs(plan, building.stairs, placed)
+    return _with_zones(plan, floors, flights, sheets)
+
+
+def _pitch(drawings: Iterable[Drawing]) -> float:
+    extent = sum(drawing.bounds_m[2] * drawing.bounds_m[3] for drawing in drawings)
+    if extent > MAX_EXTENT_M2:
+        raise InputError(
+            f"The floors' pictures cover {extent:,.0f} m2, and the limit is {MAX_EXTENT_M2:,}. "
+            "Check their scales, or crop them."
+        )
+    return FINE_PITCH_M if extent <= LARGEST_FINE_M2 else COARSE_PITCH_M
+
+
+def _without_treads(floor: Floor, flights: list[Flight]) -> Floor:
+    """A flight is an opening too, since its drawn treads are no walls."""
+    shapes = [shape for shape, own in zip(floor.flights, flights, strict=True) if own.outline.area]
+    return floor.model_copy(update={"openings": (*floor.openings, *shapes)})
+
+
+def _with_zones(
+    plan: Plan, floors: dict[str, Floor], flights: dict[str, list[Flight]], sheets: dict[str, Sheet]
+) -> Plan:
+    """With the hazards, flights, named areas and counting lines, each moved onto its sheet."""
+    placed = [(floor, sheets[name]) for name, floor in floors.items()]
+    hazards = [(each, sheet) for floor, sheet in placed for each in floor.hazards]
     return replace(
         plan,
         hazards=tuple(
@@ -85,18 +96,18 @@ def read_plan(building: Building) -> Plan:
             for k, (each, sheet) in enumerate(hazards, 1)
         ),
         flights=tuple(
-            replace(flight, outline=_moved(flight.outline, offsets[name]))
+            replace(flight, outline=moved(flight.outline, sheets[name].offset_m))
             for name, each in flights.items()
             for flight in each
         ),
         areas=tuple(
-            Area(str(area.name), _moved(_outline_on(drawings[name], area), offsets[name]))
-            for name, floor in floors.items()
+            Area(str(area.name), moved(_outline_on(sheet.drawing, area), sheet.offset_m))
+            for floor, sheet in placed
             for area in floor.areas
         ),
         lines=tuple(
-            CountingLine(line.name, tuple((_line_on(drawings[name], line) + offsets[name]).flat))
-            for name, floor in floors.items()
+            CountingLine(line.name, tuple(np.ravel(_line_on(sheet.drawing, line) + sheet.offset_m)))
+            for floor, sheet in placed
             for line in floor.lines
         ),
     )
@@ -125,9 +136,20 @@ class _Reader:
 
         return replace(plan, exits=renamed(plan.exits), blocked_exits=renamed(plan.blocked_exits))
 
+    def stair(self, stair: Stair, well: Stairwell, ends: dict[str, Floats]) -> Plan:
+        blank = Floor.model_construct(picture=Path(stair.name))
+        plan = self.read(well.drawing, well.drawing, blank, ends)
+        sheet = Sheet(stair.name, well.drawing, stair=True)
+        return replace(plan, sheets=(sheet,), gates=well.gates(plan.gates))
 
-def _end_name(stair: Stair, k: int) -> str:
-    return f"{('top', 'bottom', 'branch')[k]} of {stair.name}"
+
+def _end_names(stair: Stair) -> list[str]:
+    return [f"{end} of {stair.name}" for end in ("top", "bottom", "branch")[: len(stair.ends)]]
+
+
+def _on_the_stair(end: str) -> str:
+    """The name of the same threshold on the stair's own sheet."""
+    return f"the stair's side of the {end}"
 
 
 def _usable(line: Floats) -> bool:
@@ -206,8 +228,8 @@ def _with_stairs(plan: Plan, stairs: tuple[Stair, ...], lines: dict[str, Floats]
     portals: list[Portal] = []
     stairways = []
     for stair in stairs:
-        names = [_end_name(stair, k) for k in range(len(stair.ends))]
-        sides = [found.get(side) for name in names for side in (name, f"{name} ")]
+        names = _end_names(stair)
+        sides = [found.get(side) for name in names for side in (name, _on_the_stair(name))]
         if all(sides):
             portals += filter(None, sides)
         at: dict[str, XY] = {name: tuple(lines[name].mean(0)) for name in names}
@@ -216,7 +238,3 @@ def _with_stairs(plan: Plan, stairs: tuple[Stair, ...], lines: dict[str, Floats]
         stairways.append(Stairway(stair.name, sheet, stair.closed, ends, stair.descends, blocked))
     plan = joined(plan, portals, np.array(list(index.values()), int))
     return without_stairwells(replace(plan, stairs=tuple(stairways)))
-
-
-def _moved(outline: shapely.Geometry, offset: Floats) -> shapely.Geometry:
-    return shapely.transform(outline, lambda points: points + offset)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from ca_evac.arrays import Floats, Ints, Mask
-from ca_evac.jit import kernel, rule
+from ca_evac.jit import lean_kernel, rule
 from ca_evac.plan.ink import Ink
 from ca_evac.plan.picture.drawing import EXIT, WALL
 from ca_evac.plan.picture.masks import patches, spread
@@ -85,8 +85,9 @@ def _sweep(walls: Walls, row: int, previous: int, pitch: float) -> None:
         _offer(walls, row, c, walls.x[row, c + 1], walls.y[row, c + 1], pitch)
 
 
-@kernel
+@lean_kernel
 def _measure(roles: Ints, pixel: float, x0: float, y0: float, pitch: float, walls: Walls) -> None:
+    """Seed the walls' faces, and sweep them up and down. Until then the clearance is squared."""
     ink_rows, ink_columns = roles.shape
     for r in range(ink_rows):
         for c in range(ink_columns):

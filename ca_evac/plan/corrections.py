@@ -21,14 +21,13 @@ from ca_evac.plan.doorways import (
 from ca_evac.plan.ink import Ink, Pixels, in_metres, outline_of, strip
 from ca_evac.plan.parts import Exit
 from ca_evac.plan.picture import EXIT, FLOOR, WALL, Drawing
-from ca_evac.plan.picture.masks import patches, rim
+from ca_evac.plan.picture.masks import EIGHT, patches, pixels_of, rim
 from ca_evac.scenario import Floor, Shape
 
 _FINE_M = 0.025
 _MOST_FINE_PIXELS = 16e6
 _MOST_PATCHES = 10_000
 _PICK_M = 1.5  # how near an exit a point must be to name it
-_EIGHT = np.ones((3, 3), bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +75,7 @@ def correct(drawing: Drawing, floor: Floor, pitch: float, before: Mapping[str, E
 def label_paint(drawing: Drawing, floor: Floor, role: int) -> tuple[Ints, int]:
     """The patches of one role, numbered from 1 in reading order, and how many there are."""
     paint = drawing.roles[::-1] == role
-    labels, number = ndimage.label(paint, _EIGHT) if paint.any() else (paint.view(np.uint8), 0)
+    labels, number = ndimage.label(paint, EIGHT) if paint.any() else (paint.view(np.uint8), 0)
     if number > _MOST_PATCHES:
         raise InputError(
             f"{floor.picture.name}: {number:,} patches have the colour of an exit or a start "
@@ -104,9 +103,8 @@ def _covered(
 
 def _painted_exits(drawing: Drawing, floor: Floor) -> Iterator[Pixels]:
     labels, number = label_paint(drawing, floor, EXIT)
-    for k, (rows, columns) in enumerate(ndimage.find_objects(labels) if number else (), 1):
-        row, column = np.nonzero(labels[rows, columns] == k)
-        yield rows.start + row, columns.start + column
+    for k, box in enumerate(ndimage.find_objects(labels) if number else (), 1):
+        yield pixels_of(box, labels[box] == k)
 
 
 def _exits(ink: Ink, drawing: Drawing, floor: Floor, painted: list[Pixels]) -> list[Patch]:
@@ -140,10 +138,7 @@ def _exits(ink: Ink, drawing: Drawing, floor: Floor, painted: list[Pixels]) -> l
 def _shut_doors(ink: Ink, drawing: Drawing) -> list[Pixels]:
     """The drawn doors to the outside, which are read as wall until an exit is drawn in them."""
     found = patches(drawing.shut) if drawing.shut is not None else ()
-    return [
-        ink.refined((patch.nonzero()[0] + rows.start, patch.nonzero()[1] + columns.start))
-        for (rows, columns), patch in found
-    ]
+    return [ink.refined(pixels_of(box, patch)) for box, patch in found]
 
 
 def _changed(

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints, Mask
-from ca_evac.jit import kernel, rule
-from ca_evac.plan.lattice import CELL_M, Lattice, cells_along, cells_in, lattice, through_portal
+from ca_evac.jit import lean_kernel, rule
+from ca_evac.plan.lattice import CELL_M, Lattice, along_portals, cells_in, lattice, through_portal
 from ca_evac.plan.model import Plan
 from ca_evac.plan.slopes import flights_under
 
@@ -30,15 +30,12 @@ def crossings(plan: Plan, placement: int = 0) -> Crossings:
         found = Crossings(first, *np.zeros((3, room), np.int32))
         inner = len(plan.gates.ends) - len(plan.portals) // 2
         count = _find(cells, plan.gates.ends[:inner], found)
-        for k, portal in enumerate(plan.portals):
-            here, there = (cells_along(plan, cells, p) for p in (portal, plan.portals[k ^ 1]))
-            cell, link = np.nonzero(np.isin(cells.links[here], there))
+        along = along_portals(plan, cells)
+        for k, here in enumerate(along):
+            cell, link = np.nonzero((cells.links[here, :, None] == along[k ^ 1]).any(2))
             chain = np.arange(count, count := count + len(cell))
-            first[here[cell], link], found.gate[chain], found.following[chain] = (
-                chain,
-                inner + k // 2,
-                -1,
-            )
+            first[here[cell], link] = chain
+            found.gate[chain], found.following[chain] = inner + k // 2, -1
         return Crossings(first, *(column[:count].copy() for column in found[1:]))
 
     return plan.memo((crossings, placement), build)
@@ -49,25 +46,25 @@ def _left_of(x0: float, y0: float, x1: float, y1: float, x: float, y: float) -> 
     return (x1 - x0) * (y - y0) - (y1 - y0) * (x - x0) > 1e-6
 
 
-@kernel
+@lean_kernel
 def _find(cells: Lattice, ends: Floats, found: Crossings) -> int:
     count, size = 0, cells.side * cells.pitch
     for gate in range(len(ends)):
-        x0, y0, x1, y1 = ends[gate]
+        x0, y0, x1, y1 = ends[gate, 0], ends[gate, 1], ends[gate, 2], ends[gate, 3]
         for r in range(int(min(y0, y1) / size) - 1, int(max(y0, y1) / size) + 3):
             for c in range(int(min(x0, x1) / size) - 1, int(max(x0, x1) / size) + 3):
-                for a in cells_in(cells, r, c):
+                for a in cells_in(cells.first, r, c):
                     for k in range(8):
                         b = cells.links[a, k]
                         if b == len(cells.links) or through_portal(cells, a, b):
                             continue
                         ax, ay, bx, by = cells.x[a], cells.y[a], cells.x[b], cells.y[b]
-                        if _left_of(x0, y0, x1, y1, ax, ay) != _left_of(
-                            x0, y0, x1, y1, bx, by
-                        ) and _left_of(ax, ay, bx, by, x0, y0) != _left_of(ax, ay, bx, by, x1, y1):
+                        to_left = _left_of(x0, y0, x1, y1, bx, by)
+                        if to_left == _left_of(x0, y0, x1, y1, ax, ay):
+                            continue
+                        if _left_of(ax, ay, bx, by, x0, y0) != _left_of(ax, ay, bx, by, x1, y1):
                             found.gate[count], found.following[count] = gate, found.first[a, k]
-                            found.first[a, k] = count
-                            found.sense[count] = 2 * _left_of(x0, y0, x1, y1, bx, by) - 1
+                            found.first[a, k], found.sense[count] = count, 2 * to_left - 1
                             count += 1
     return count
 

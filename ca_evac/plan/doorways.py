@@ -6,8 +6,8 @@ import numpy as np
 import shapely
 from scipy import ndimage
 
-from ca_evac.arrays import Floats, Mask
-from ca_evac.plan.ink import Ink, Pixels, strip
+from ca_evac.arrays import Floats, Ints, Mask
+from ca_evac.plan.ink import Ink, Pixels, merged, strip
 from ca_evac.plan.picture import EXIT, FLOOR, WALL
 
 NARROWEST_M = 0.45  # of a gap that counts as a doorway
@@ -54,6 +54,11 @@ class Line:
         offsets = np.arange(self.step_m / 2, self.length, self.step_m)
         return self.ends[0] + offsets[:, None] * self.along
 
+    def nearest(self, points: Floats) -> Ints:
+        """For each of some points, the index of the line's own point that it lies beside."""
+        along = (points - self.ends[0]) @ self.along
+        return (along / self.step_m).astype(int).clip(0, len(self.points) - 1)
+
     def beside(self, low_m: float, high_m: float) -> Floats:
         """For each point, a row of points across the line."""
         across = np.linspace(low_m, high_m, int(abs(high_m - low_m) / self.step_m) + 1)
@@ -71,8 +76,7 @@ def draw_exit(ink: Ink, ends: Floats, doors: list[Pixels]) -> tuple[Pixels, bool
             drawn.append(_open_door(ink, door, Line(part, ink.pixel_m / 2)))
     if not drawn:
         return _draw_line(ink, ends)
-    rows, columns = np.concatenate([pixels for pixels, _ in drawn], axis=1)
-    return (rows, columns), any(cut for _, cut in drawn)
+    return merged(pixels for pixels, _ in drawn), any(cut for _, cut in drawn)
 
 
 def back_to_wall(ink: Ink, paint: Pixels) -> Pixels:
@@ -87,13 +91,13 @@ def back_to_wall(ink: Ink, paint: Pixels) -> Pixels:
         walled = np.logical_or.accumulate(roles == WALL, 1)
         if walled[:, -1].mean() >= 0.9 and ((roles == FLOOR) & ~walled).any(1).mean() >= 0.2:
             rows, columns = ink.pixels_in(strip(line.ends + side * reach / 2 * line.normal, reach))
-            offsets = ink.centres((rows, columns)) - line.ends[0]
-            ray = (offsets @ line.along / line.step_m).astype(int).clip(0, len(roles) - 1)
-            depth = ndimage.maximum_filter1d(walled.argmax(1), 13)[ray] * line.step_m
-            crack = (np.abs(offsets @ line.normal) <= depth) & (ink.roles[rows, columns] != WALL)
+            centres = ink.centres((rows, columns))
+            steps = ndimage.maximum_filter1d(walled.argmax(1), 13)[line.nearest(centres)]
+            crack = np.abs((centres - line.ends[0]) @ line.normal) <= steps * line.step_m
+            crack &= ink.roles[rows, columns] != WALL
             crack &= ink.roles[rows, columns] != EXIT
             ink.roles[rows[crack], columns[crack]] = EXIT
-            return np.r_[paint[0], rows[crack]], np.r_[paint[1], columns[crack]]
+            return merged([paint, (rows[crack], columns[crack])])
     return paint
 
 
@@ -114,8 +118,9 @@ def _open_door(ink: Ink, door: Pixels, part: Line) -> tuple[Pixels, bool]:
     ink.roles[opened] = FLOOR
     pixels, cut_through = _draw_line(ink, part.ends)
     left = ink.roles[opened] == FLOOR
-    ink.roles[opened[0][left], opened[1][left]] = EXIT
-    return (np.r_[pixels[0], opened[0][left]], np.r_[pixels[1], opened[1][left]]), cut_through
+    rest = opened[0][left], opened[1][left]
+    ink.roles[rest] = EXIT
+    return merged([pixels, rest]), cut_through
 
 
 def _draw_line(ink: Ink, ends: Floats) -> tuple[Pixels, bool]:
@@ -127,8 +132,7 @@ def _draw_line(ink: Ink, ends: Floats) -> tuple[Pixels, bool]:
     gaps = _long_runs(clear, NARROWEST_M / line.step_m)
     rows, columns = ink.pixels_in(strip(ends, thickness))
     if gaps.any():
-        along = (ink.centres((rows, columns)) - ends[0]) @ line.along
-        keep = gaps[np.clip((along / line.step_m).astype(int), 0, len(gaps) - 1)]
+        keep = gaps[line.nearest(ink.centres((rows, columns)))]
         _close_to_jambs(ink, line, thickness)
         beside = (rows[~keep], columns[~keep])
         ink.roles[beside] = WALL
@@ -162,8 +166,7 @@ def clear_approach(ink: Ink, line: Line, side: int) -> None:
     depth = (np.quantile(arrived.argmax(1)[reached], 0.75) + 1) * line.step_m
     middle = line.ends + side * depth / 2 * line.normal
     rows, columns = ink.pixels_in(strip(middle, depth))
-    along = (ink.centres((rows, columns)) - line.ends[0]) @ line.along
-    through = reached[np.clip((along / line.step_m).astype(int), 0, len(reached) - 1)]
+    through = reached[line.nearest(ink.centres((rows, columns)))]
     through &= ink.roles[rows, columns] == WALL
     if through.any():
         _line_with_jambs(ink, Line(middle, line.step_m), depth - 2 * line.step_m)

@@ -9,7 +9,7 @@ import shapely
 from PIL import Image, ImageDraw
 
 from ca_evac.arrays import Floats
-from ca_evac.plan.ink import in_metres, outline_of
+from ca_evac.plan.ink import in_metres, moved, outline_of
 from ca_evac.plan.picture import Frame
 from ca_evac.scenario import Hazard as Settings
 
@@ -38,7 +38,7 @@ class Hazard:
         path = np.vstack([centre, *(in_metres(p, given.units, frame) for p in given.path)])
         return cls(
             name=given.name or name,
-            seed=shapely.transform(own, lambda points: points + box_m[:2]),
+            seed=moved(own, box_m[:2]),
             floor=shapely.box(*box_m),
             start=given.start,
             growth=given.growth,

@@ -1,6 +1,7 @@
-"""A drawing as a surface that corrections are painted on."""
+"""A drawing as a surface that corrections are painted on, and their shapes in metres."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,9 +35,16 @@ class Ink:
         """The pixels that some of the drawing's have been divided into."""
         times = round(self.grain_m / self.pixel_m)
         up, right = np.divmod(np.arange(times**2), times)
-        return np.add.outer(pixels[0] * times, up).ravel(), np.add.outer(
-            pixels[1] * times, right
-        ).ravel()
+        rows, columns = np.add.outer(pixels[0] * times, up), np.add.outer(pixels[1] * times, right)
+        return rows.ravel(), columns.ravel()
+
+    def on_raster(self, pixels: Pixels, shape: tuple[int, ...], pitch: float) -> Pixels:
+        """The pixels of the plan's raster on which some pixels fall."""
+        rows, columns = (
+            (((index + 0.5) * self.pixel_m + origin) // pitch).astype(int).clip(0, most - 1)
+            for index, origin, most in zip(pixels, self.origin_m[::-1], shape, strict=True)
+        )
+        return rows, columns
 
     def centres(self, pixels: Pixels) -> Floats:
         """The pixels' centres in metres, one a row."""
@@ -71,8 +79,16 @@ class Ink:
         thin = outline.difference(fat)
         if thin.is_empty:
             return inside
-        rim = self.pixels_in(thin.buffer(0.75 * self.pixel_m))
-        return np.concatenate([inside[0], rim[0]]), np.concatenate([inside[1], rim[1]])
+        return merged([inside, self.pixels_in(thin.buffer(0.75 * self.pixel_m))])
+
+
+def merged(parts: Iterable[Pixels]) -> Pixels:
+    rows, columns = np.concatenate([np.zeros((2, 0), int), *parts], axis=1)
+    return rows, columns
+
+
+def moved(shape: shapely.Geometry, offset: Floats | XY) -> shapely.Geometry:
+    return shapely.transform(shape, lambda points: points + offset)
 
 
 def in_metres(numbers: object, units: str, frame: Frame) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -78,6 +79,24 @@ class Plan:
         row, column = np.divide(y, self.pitch).astype(int), np.divide(x, self.pitch).astype(int)
         return row.clip(0, rows - 1), column.clip(0, columns - 1)
 
+    def centres(self, pixels: Ints) -> tuple[Floats, Floats]:
+        """The x and y of pixels that are given by flat index."""
+        row, column = np.divmod(pixels, self.ground.shape[1])
+        return (column + 0.5) * self.pitch, (row + 0.5) * self.pitch
+
+    @cached_property
+    def exit_pixels(self) -> Ints:
+        """The flat indices of the pixels of all exits."""
+        return np.flatnonzero(self.exit_at >= 0)
+
+    @cached_property
+    def doorsteps(self) -> tuple[Ints, Ints]:
+        """Flat indices: each walkable pixel beside an exit, and the exit's pixel beside it."""
+        painted, columns = self.exit_pixels, self.ground.shape[1]
+        before = np.add.outer(painted, [1, -1, columns, -columns]).ravel() % self.ground.size
+        free = self.walkable.flat[before]
+        return before[free], painted.repeat(4)[free]
+
     @property
     def own_flights(self) -> list[Flight]:
         """The flights that lie within a floor's picture."""
@@ -91,10 +110,20 @@ class Plan:
 
     def sheets_at(self, x: Floats | float, y: Floats | float) -> Ints:
         """The index of the sheet under each point."""
-        index = np.zeros(np.shape(x), np.int16)
-        for k, sheet in enumerate(self.sheets[1:], 1):  # they lie in rows, from the bottom left
-            index[(x > sheet.offset_m[0] - 1) & (y > sheet.offset_m[1] - 1)] = k
-        return index
+        if len(self.sheets) == 1:
+            return np.zeros(np.shape(x), np.int16)
+        lefts, bottoms, index = self._sheet_table
+        return index[bottoms.searchsorted(y), lefts.searchsorted(x)]
+
+    @cached_property
+    def _sheet_table(self) -> tuple[Floats, Floats, Ints]:
+        """The x and y at which any sheet begins, and the sheet in each rectangle between those."""
+        corners = np.array([sheet.offset_m for sheet in self.sheets]) - 1
+        lefts, bottoms = np.unique(corners[:, 0]), np.unique(corners[:, 1])
+        index = np.zeros((len(bottoms) + 1, len(lefts) + 1), np.int16)
+        for k, (x, y) in enumerate(corners):  # they lie in rows, from the bottom left
+            index[bottoms.searchsorted(y) + 1 :, lefts.searchsorted(x) + 1 :] = k
+        return lefts, bottoms, index
 
     def sheet_at(self, point: XY) -> Sheet:
         return self.sheets[int(self.sheets_at(*point))]

@@ -13,6 +13,7 @@ from ca_evac.plan.doorways import REVEAL_M
 from ca_evac.plan.ink import Ink
 from ca_evac.plan.parts import Exit
 from ca_evac.plan.picture import EXIT, WALL
+from ca_evac.plan.picture.masks import EIGHT
 
 _NARROWEST_M = 0.36
 _COARSEST_M = 0.1  # larger pixels are blocks, and stand for themselves
@@ -62,7 +63,7 @@ def _mouths(ink: Ink, patch: Patch, indoors: Callable[[Floats], Mask]) -> Iterat
     low = outer.min(0)
     rim = np.zeros(outer.max(0) - low + 1, bool)
     rim[tuple((outer - low).T)] = True
-    stretches = ndimage.label(rim, np.ones((3, 3)))[0][tuple((outer - low).T)]
+    stretches = ndimage.label(rim, EIGHT)[0][tuple((outer - low).T)]
     for stretch in np.unique(stretches):
         on = stretches == stretch
         floor, exit_ = ink.centres(tuple(outer[on].T)), ink.centres(tuple(inner[on].T))

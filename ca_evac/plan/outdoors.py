@@ -16,7 +16,7 @@ from ca_evac.plan.picture import EXIT, FLOOR, WALL
 
 _PORCH_M = 3.0  # how far beyond its doorway an exit may be painted
 _PORCH_MARGIN_M = 0.4
-_SMALLEST_BUILDING_M2 = 8.0
+_SMALLEST_SHELTER_M2 = 8.0
 
 
 class Doorsteps(NamedTuple):
@@ -40,8 +40,8 @@ class Outdoors:
     porches: dict[int, Porch] = field(default_factory=dict)  # by the exit's index
 
 
-class Pieces(NamedTuple):
-    """Connected parts of the floor on which a person's centre can be. Piece 0 is the rest."""
+class Spaces(NamedTuple):
+    """Connected parts of the floor on which a person's centre can be. Space 0 is the rest."""
 
     labels: Ints
     on_edge: Mask  # of the picture, with no wall between
@@ -57,7 +57,7 @@ def doorsteps(body: Mask, exit_at: Ints) -> Doorsteps:
     return Doorsteps((rows[free], columns[free]), exit_[free])
 
 
-def pieces(body: Mask, ink: Ink, pitch: float) -> Pieces:
+def spaces(body: Mask, ink: Ink, pitch: float) -> Spaces:
     labels, count = ndimage.label(body)
     left, bottom = (round(value / pitch) for value in ink.origin_m)
     depth = math.ceil(body_radius(pitch) / pitch) + 2
@@ -68,25 +68,26 @@ def pieces(body: Mask, ink: Ink, pitch: float) -> Pieces:
         under = np.linspace(0, rim.shape[1], band.shape[1], endpoint=False).astype(int)
         on_edge[band[:, ((rim != WALL) & (rim != EXIT)).all(0)[under]]] = True
     on_edge[0] = False
-    return Pieces(labels, on_edge)
+    return Spaces(labels, on_edge)
 
 
-def find_outdoors(body: Mask, steps: Doorsteps, gates: Gates, ink: Ink, pitch: float) -> Outdoors:
+def find_outdoors(
+    floor: Spaces, steps: Doorsteps, gates: Gates, ink: Ink, pitch: float
+) -> Outdoors | None:
     """Floor at the picture's edge is outdoors if some exit serves floor that is not.
 
     Exits count as walls. Where they leave the building open, its doorways count as walls too.
     """
-    floor = pieces(body, ink, pitch)
-    piece = floor.labels[steps.pixels]
-    sheltered = steps.exit[(piece > 0) & ~floor.on_edge[piece]]
-    exposed = np.setdiff1d(steps.exit[floor.on_edge[piece]], sheltered)
+    space = floor.labels[steps.pixels]
+    sheltered = steps.exit[(space > 0) & ~floor.on_edge[space]]
+    exposed = np.setdiff1d(steps.exit[floor.on_edge[space]], sheltered)
     if len(exposed):
         around = floor.on_edge[floor.labels]
         if found := _with_doorways_shut(around, steps, exposed, gates, ink, pitch):
             return found
     if len(sheltered) and floor.on_edge.any():
         return Outdoors(floor.on_edge[floor.labels])
-    return Outdoors(np.zeros_like(body))
+    return None
 
 
 def _with_doorways_shut(
@@ -102,10 +103,10 @@ def _with_doorways_shut(
     for x0, y0, x1, y1 in (doorways.ends / pitch).astype(int).clip(0, last):
         line = np.linspace((y0, x0), (y1, x1), max(abs(x1 - x0), abs(y1 - y0)) + 1)
         shut[tuple(line.round().astype(int).T)] = False
-    floor = pieces(shut, ink, pitch)
+    floor = spaces(shut, ink, pitch)
     outside = floor.on_edge[floor.labels]
     building = shut & ~outside
-    if np.count_nonzero(building) * pitch**2 < _SMALLEST_BUILDING_M2:
+    if np.count_nonzero(building) * pitch**2 < _SMALLEST_SHELTER_M2:
         return None
     sides = doorways.sides(0.3, pitch, around.shape)
     outer = doorways.only(np.asarray(outside[sides].any(0) & building[sides].any(0)))

@@ -1,5 +1,6 @@
 """The things found on a plan. Places are in metres."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -70,6 +71,14 @@ class Gates:
     def middles(self) -> Floats:
         return (self.ends[:, :2] + self.ends[:, 2:]) / 2
 
+    @classmethod
+    def merged(cls, parts: Sequence["Gates"]) -> "Gates":
+        return cls(
+            np.concatenate([part.ends for part in parts], dtype=np.float32),
+            np.concatenate([part.width_m for part in parts], dtype=np.float32),
+            np.concatenate([part.throat for part in parts]),
+        )
+
     def only(self, kept: Mask) -> "Gates":
         return Gates(self.ends[kept], self.width_m[kept], self.throat[kept])
 
@@ -81,3 +90,11 @@ class Gates:
         step = span[:, ::-1] * [-1, 1] * (away_m / self.width_m)[:, None]
         index = (np.stack([self.middles + step, self.middles - step]) / pitch).astype(int)
         return index[..., 1].clip(0, shape[0] - 1), index[..., 0].clip(0, shape[1] - 1)
+
+
+def keep_exits(kept: Mask, exit_at: Ints, ground: Ints) -> None:
+    """In the rasters, number only the exits that are `kept`, and make the others solid."""
+    painted = np.flatnonzero(exit_at >= 0)
+    index = exit_at.flat[painted]
+    ground.flat[painted] = np.where(kept[index], Ground.EXIT, Ground.SOLID)
+    exit_at.flat[painted] = np.where(kept, kept.cumsum() - 1, -1)[index]

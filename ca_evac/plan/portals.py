@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from ca_evac.arrays import Floats, Ints
 from ca_evac.plan.levels import Portal
 from ca_evac.plan.model import Plan
-from ca_evac.plan.parts import Gates, Ground
+from ca_evac.plan.parts import Gates, Ground, keep_exits
 
 _WELL_REACH_M = 6.0  # behind the first step, past any drawn treads
 _WELL_M2_PER_M = 16.0  # of the stair's width: the largest room that is taken for its well
@@ -26,15 +26,15 @@ def portal_at(plan: Plan, exit_: int, line: Floats) -> Portal | None:
     (r0, r1), (c0, c1) = plan.pixel(centre[0] + reach, centre[1] + reach)
     own = np.argwhere(plan.exit_at[r0 : r1 + 1, c0 : c1 + 1] == exit_) + np.array([r0, c0])
     around = (own[:, None] + [(0, 1), (0, -1), (1, 0), (-1, 0)]).reshape(-1, 2)
-    around = np.unique(around.clip(0, np.array(plan.ground.shape) - 1), axis=0)
-    around = around[plan.walkable[tuple(around.T)]]
+    around = np.unique(np.ravel_multi_index(tuple(around.T), plan.ground.shape, mode="clip"))
+    around = around[plan.walkable.flat[around]]
     left = (line[0] - line[1]) / length
-    points = (around[:, ::-1] + 0.5) * plan.pitch - centre
+    points = np.column_stack(plan.centres(around)) - centre
     beside = np.abs(points @ left) < length / 2
     sides = []
     for outward in (np.array([left[1], -left[0]]), np.array([-left[1], left[0]])):
         on = beside & (points @ outward < 0)
-        regions = np.unique(plan.region_at[tuple(around[on].T)])
+        regions = _regions_under(plan, around[on])
         sides.append((sum(plan.regions[k].area_m2 for k in regions), outward, on))
     area, outward, on = max(sides, key=lambda side: side[0])
     if not area:
@@ -42,23 +42,19 @@ def portal_at(plan: Plan, exit_: int, line: Floats) -> Portal | None:
     across = points[on] @ left
     face = np.quantile(points[on] @ outward, 0.9) + plan.pitch / 2
     centre = centre + face * outward + (across.min() + across.max()) / 2 * left
-    pixels = np.ravel_multi_index(tuple(around[on].T), plan.ground.shape)
-    return Portal(tuple(centre), tuple(outward), min(plan.exits[exit_].width_m, length), pixels)
+    width = min(plan.exits[exit_].width_m, length)
+    return Portal(tuple(centre), tuple(outward), width, around[on])
 
 
 def joined(plan: Plan, portals: Sequence[Portal], stair_ends: Ints) -> Plan:
     """The plan without the exits `stair_ends`. Floor is served if stairs take it to a real exit."""
     real = np.ones(len(plan.exits), bool)
     real[stair_ends] = False
-    painted = np.flatnonzero(plan.exit_at >= 0)
-    index, exit_at, ground = plan.exit_at.flat[painted], plan.exit_at.copy(), plan.ground.copy()
-    exit_at.flat[painted] = np.where(real, real.cumsum() - 1, -1)[index]
-    ground.flat[painted[~real[index]]] = Ground.SOLID
+    exit_at, ground = plan.exit_at.copy(), plan.ground.copy()
+    keep_exits(real, exit_at, ground)
 
-    columns = plan.ground.shape[1]
-    doorsteps = (
-        painted[real[index]][:, None] + np.array([1, -1, columns, -columns], int)
-    ).ravel() % ground.size
+    before, painted = plan.doorsteps
+    doorsteps = before[real[plan.exit_at.flat[painted]]]
     outside = len(plan.regions)
     pairs = [(k, outside) for k in _regions_under(plan, doorsteps)] + [(outside, outside)]
     for one, other in zip(portals[::2], portals[1::2], strict=True):
@@ -69,8 +65,11 @@ def joined(plan: Plan, portals: Sequence[Portal], stair_ends: Ints) -> Plan:
     lost = (group[:-1] != group[-1]) & [r.ground == Ground.SERVED for r in plan.regions]
     if lost.any():
         ground[lost[plan.region_at]] = Ground.CUT_OFF
-    thresholds = portals[::2]
-    widths = np.reshape([portal.width_m for portal in portals], (-1, 2)).min(1)
+    thresholds = Gates(
+        np.reshape([portal.line for portal in portals[::2]], (-1, 4)),
+        np.reshape([portal.width_m for portal in portals], (-1, 2)).min(1),
+        np.ones(len(portals) // 2, bool),
+    )
     return replace(
         plan,
         ground=ground,
@@ -81,11 +80,7 @@ def joined(plan: Plan, portals: Sequence[Portal], stair_ends: Ints) -> Plan:
             for region, cut in zip(plan.regions, lost, strict=True)
         ),
         portals=tuple(portals),
-        gates=Gates(
-            np.vstack([plan.gates.ends, *(p.line.ravel() for p in thresholds)]).astype(np.float32),
-            np.append(plan.gates.width_m, widths).astype(np.float32),
-            np.append(plan.gates.throat, np.ones(len(thresholds), bool)),
-        ),
+        gates=Gates.merged([plan.gates, thresholds]),
     )
 
 
@@ -103,7 +98,8 @@ def without_stairwells(plan: Plan) -> Plan:
         for k in set(plan.region_at[pixels][floor][:1].tolist()) - landings:
             small = plan.regions[k].area_m2 < _WELL_M2_PER_M * portal.width_m
             wells[k] |= small and plan.regions[k].ground == Ground.CUT_OFF
-    wells[plan.region_at[plan.start_at >= 0]] = False
+    if plan.starts:
+        wells[plan.region_at[plan.start_at >= 0]] = False
     unlinked = wells.copy()
     for stair in plan.stairs:
         if stair.closed and stair.sheet:
@@ -111,7 +107,9 @@ def without_stairwells(plan: Plan) -> Plan:
             wells[plan.region_at[window][plan.walkable[window]]] = True
     if not wells.any():
         return plan
-    inside = wells[plan.region_at] & np.isin(plan.ground, (Ground.SERVED, Ground.CUT_OFF))
+    inside = wells[plan.region_at] & (
+        (plan.ground == Ground.SERVED) | (plan.ground == Ground.CUT_OFF)
+    )
     return replace(
         plan,
         ground=np.where(inside, plan.ground.dtype.type(Ground.VOID), plan.ground),

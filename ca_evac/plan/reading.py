@@ -1,6 +1,6 @@
 """From a floor's picture and corrections to a `Plan`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
@@ -10,10 +10,10 @@ from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.plan.clearance import body_radius, nearest_walls, wall_off
 from ca_evac.plan.corrections import Corrected, correct, label_paint
 from ca_evac.plan.gates import find_gates
-from ca_evac.plan.ink import Ink, Pixels
+from ca_evac.plan.ink import Ink, Pixels, merged
 from ca_evac.plan.model import Plan, Sheet
 from ca_evac.plan.mouths import measure_exit
-from ca_evac.plan.parts import Exit, Gates, Ground
+from ca_evac.plan.parts import Exit, Gates, Ground, keep_exits
 from ca_evac.plan.picture import FLOOR, START, Drawing, read_drawing
 from ca_evac.plan.regions import Regions, find_regions
 from ca_evac.scenario import Floor, Reading
@@ -21,24 +21,36 @@ from ca_evac.scenario import Floor, Reading
 _TANDEM_M = 0.8  # a gate this near an exit of its own width is that exit's doorway
 
 
-def drawing_of(floor: Floor) -> Drawing:
-    """Variants of one picture share the work of reading it."""
-    reading = Reading.model_construct(**{key: getattr(floor, key) for key in Reading.model_fields})
-    stat = floor.picture.stat() if floor.picture.is_file() else None
-    return _drawing(reading, stat and (stat.st_ino, stat.st_mtime_ns, stat.st_size))
+_Version = tuple[Reading, object]  # a way to read a file, and the state of that file
+
+
+def drawings_of(floors: Iterable[Floor]) -> tuple[Drawing, ...]:
+    """Variants of a building share the work of reading its pictures, however many they are."""
+    return _drawings(tuple(map(_version, floors)))
 
 
 def read_floor(drawing: Drawing, floor: Floor, pitch: float) -> Plan:
-    plan = _without_border(drawing, floor, pitch) or _build(
-        replace(drawing, border=None), floor, pitch, {}
-    )
+    """An exit that is to have another width is measured first, and then cut anew."""
+    plan = _without_border(drawing, floor, pitch)
+    plan = plan or _build(replace(drawing, border=None), floor, pitch, {})
     resized = {exit_.name: exit_ for exit_ in plan.exits if exit_.wanted_m}
     return _build(plan.sheets[0].drawing, floor, pitch, resized) if resized else plan
 
 
+def _version(floor: Floor) -> _Version:
+    stat = floor.picture.stat() if floor.picture.is_file() else None
+    return floor.reading, stat and (stat.st_ino, stat.st_mtime_ns, stat.st_size)
+
+
+@lru_cache(maxsize=2)
+def _drawings(versions: tuple[_Version, ...]) -> tuple[Drawing, ...]:
+    each = {version: _drawing(version) for version in dict.fromkeys(versions)}
+    return tuple(each[version] for version in versions)
+
+
 @lru_cache(maxsize=4)
-def _drawing(reading: Reading, version: object) -> Drawing:
-    return read_drawing(reading)
+def _drawing(version: _Version) -> Drawing:
+    return read_drawing(version[0])
 
 
 def _without_border(drawing: Drawing, floor: Floor, pitch: float) -> Plan | None:
@@ -60,13 +72,13 @@ def _build(drawing: Drawing, floor: Floor, pitch: float, before: Mapping[str, Ex
     walls = nearest_walls(ink, pitch)
     shape = walls.clearance.shape
     exit_at = _stamp(ink, [patch.pixels for patch in corrected.exits], shape, pitch)
-    opened = _stamp(ink, corrected.opened, shape, pitch) >= 0
+    opened = ink.on_raster(merged(corrected.opened), shape, pitch)
     chords = find_gates(walls, pitch)
     start_at, starts = _start_areas(drawing, floor, corrected, shape, pitch)
     regions = find_regions(ink, walls, exit_at, opened, chords, pitch, yards=not starts)
     exits = list(_measure_exits(corrected, regions, pitch))
     usable = tuple(exit_ for exit_ in exits if exit_.width_m)
-    _keep_usable(exits, exit_at, regions.ground)
+    keep_exits(np.array([exit_.width_m > 0 for exit_ in exits], bool), exit_at, regions.ground)
     wall_off(walls.clearance, regions.walkable, exit_at >= 0, pitch)
     passable = chords.width_m >= 2 * body_radius(pitch)
     return Plan(
@@ -88,15 +100,13 @@ def _build(drawing: Drawing, floor: Floor, pitch: float, before: Mapping[str, Ex
     )
 
 
-def _stamp(ink: Ink, patches: list[Pixels], shape: tuple[int, ...], pitch: float) -> Ints:
+def _stamp(
+    ink: Ink, patches: list[Pixels], shape: tuple[int, ...], pitch: float, first: int = 0
+) -> Ints:
     """Each patch's index on the raster, wherever any of its pixels falls; elsewhere -1."""
     index = np.full(shape, -1, np.int16)
-    row, column = (
-        (((np.arange(size) + 0.5) * ink.pixel_m + origin) // pitch).astype(int).clip(0, most - 1)
-        for size, origin, most in zip(ink.roles.shape, ink.origin_m[::-1], shape, strict=True)
-    )
-    for k, (rows, columns) in enumerate(patches):
-        index[row[rows], column[columns]] = k
+    for k, pixels in enumerate(patches, first):
+        index[ink.on_raster(pixels, shape, pitch)] = k
     return index
 
 
@@ -117,22 +127,12 @@ def _measure_exits(corrected: Corrected, regions: Regions, pitch: float) -> Iter
         yield exit_
 
 
-def _keep_usable(exits: list[Exit], exit_at: Ints, ground: Ints) -> None:
-    """Number only the exits that have a width, and make the others solid."""
-    usable = np.array([exit_.width_m > 0 for exit_ in exits], bool)
-    painted = np.flatnonzero(exit_at >= 0)
-    index = exit_at.flat[painted]
-    ground.flat[painted] = np.where(usable[index], Ground.EXIT, Ground.SOLID)
-    exit_at.flat[painted] = np.where(usable, usable.cumsum() - 1, -1)[index]
-
-
 def _start_areas(
     drawing: Drawing, floor: Floor, corrected: Corrected, shape: tuple[int, ...], pitch: float
 ) -> tuple[Ints, tuple[str, ...]]:
     """`Plan.start_at` and `Plan.starts`: the painted areas, then those given as shapes."""
     labels, painted = label_paint(drawing, floor, START)
-    nothing: Pixels = (np.zeros(0, int), np.zeros(0, int))
-    start_at = _stamp(corrected.ink, [nothing] * painted + corrected.starts, shape, pitch)
+    start_at = _stamp(corrected.ink, corrected.starts, shape, pitch, first=painted)
     if painted:
         rows, columns = (
             (((np.arange(most) + 0.5) * pitch - origin) // drawing.pixel_m + 1)

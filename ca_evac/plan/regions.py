@@ -6,12 +6,13 @@ import numpy as np
 from scipy import ndimage
 
 from ca_evac.arrays import Floats, Ints, Mask
-from ca_evac.jit import kernel
+from ca_evac.jit import lean_kernel
 from ca_evac.plan.clearance import Walls, body_radius
-from ca_evac.plan.ink import Ink
-from ca_evac.plan.outdoors import Doorsteps, Porch, doorsteps, find_outdoors, pieces
+from ca_evac.plan.ink import Ink, Pixels
+from ca_evac.plan.outdoors import Doorsteps, Porch, Spaces, doorsteps, find_outdoors, spaces
 from ca_evac.plan.parts import Gates, Ground, Region
 from ca_evac.plan.picture import WALL
+from ca_evac.plan.picture.masks import EIGHT
 from ca_evac.plan.yards import find_yards
 
 _SMALLEST_ROOM_M2 = 1.5
@@ -30,7 +31,7 @@ class Regions:
 
 
 def find_regions(
-    ink: Ink, walls: Walls, exit_at: Ints, opened: Mask, gates: Gates, pitch: float, yards: bool
+    ink: Ink, walls: Walls, exit_at: Ints, opened: Pixels, gates: Gates, pitch: float, yards: bool
 ) -> Regions:
     """Label the floor. What the scenario has `opened` never joins the indoors to the outdoors.
 
@@ -39,10 +40,7 @@ def find_regions(
     body = (walls.clearance >= body_radius(pitch)) & (exit_at < 0)
     body[[0, -1], :] = body[:, [0, -1]] = False
     steps = doorsteps(body, exit_at)
-    outdoors = find_outdoors(body & ~opened, steps, gates, ink, pitch)
-    labels, on_edge = pieces(body & ~outdoors.body, ink, pitch)
-    labels[outdoors.body] = len(on_edge)  # the outdoors is the last region
-    on_edge = np.append(on_edge, True)
+    (labels, on_edge), porches = _label(body, opened, steps, gates, ink, pitch)
 
     share = np.zeros(body.shape, np.uint8)
     pixels, widest = np.zeros(len(on_edge), np.int64), np.zeros((len(on_edge), 3))
@@ -53,7 +51,7 @@ def find_regions(
         kinds[find_yards(steps, labels, served, pixels * pitch**2, pitch)] = Ground.OUTDOORS
     ground = kinds[labels]
     walkable = body & ((ground == Ground.SERVED.value) | (ground == Ground.CUT_OFF.value))
-    for porch in outdoors.porches.values():
+    for porch in porches.values():
         np.subtract.at(pixels, labels[porch.pixels], ground[porch.pixels] != Ground.OUTDOORS)
         ground[porch.pixels] = Ground.OUTDOORS
     each = [
@@ -62,7 +60,24 @@ def find_regions(
         )
         for k, (_, x, y) in enumerate(widest if pixels[-1] else widest[:-1])
     ]
-    return Regions(labels, walkable, share, ground, each, outdoors.porches)
+    return Regions(labels, walkable, share, ground, each, porches)
+
+
+def _label(
+    body: Mask, opened: Pixels, steps: Doorsteps, gates: Gates, ink: Ink, pitch: float
+) -> tuple[Spaces, dict[int, Porch]]:
+    """The spaces indoors, then the outdoors as the last one; and the porches."""
+    unopened = body.copy()
+    unopened[opened] = False
+    floor = spaces(unopened, ink, pitch)
+    if outdoors := find_outdoors(floor, steps, gates, ink, pitch):
+        floor = spaces(body & ~outdoors.body, ink, pitch)
+        floor.labels[outdoors.body] = len(floor.on_edge)
+    elif len(opened[0]):
+        floor = spaces(body, ink, pitch)
+    return Spaces(
+        floor.labels, np.append(floor.on_edge, True)
+    ), outdoors.porches if outdoors else {}
 
 
 def _kinds(ink: Ink, labels: Ints, steps: Doorsteps, area: Floats, widest: Floats) -> Ints:
@@ -88,7 +103,7 @@ def _in_furniture(ink: Ink, point: Floats) -> bool:
     at = ((point - ink.origin_m) / ink.pixel_m).astype(int)[::-1]
     low, high = np.maximum(at - reach, 0), at + reach
     near = ink.roles[low[0] : high[0], low[1] : high[1]]
-    strokes, _ = ndimage.label(near == WALL, np.ones((3, 3)))
+    strokes, _ = ndimage.label(near == WALL, EIGHT)
     row, column = at - low
     boxes = ndimage.find_objects(strokes)
     for stroke in np.intersect1d(strokes[row, :column], strokes[row, column:]):
@@ -101,7 +116,7 @@ def _in_furniture(ink: Ink, point: Floats) -> bool:
     return False
 
 
-@kernel
+@lean_kernel
 def _claim_margins(
     walls: Walls,
     exit_at: Ints,

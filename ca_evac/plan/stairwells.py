@@ -8,14 +8,13 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from ca_evac.plan.ink import Ink
+from ca_evac.arrays import Floats
+from ca_evac.plan.ink import Ink, moved
 from ca_evac.plan.levels import Flight
 from ca_evac.plan.parts import Gates
 from ca_evac.plan.picture import FLOOR, WALL, Drawing, Frame
 from ca_evac.scenario import Stair
 from ca_evac.scenario.stairs import SLOPE_DEGREES
-
-Rect = tuple[float, float, float, float]
 
 _PIXEL_M = 0.025
 _RIM_M = 0.4
@@ -26,16 +25,14 @@ _WELL_M = 0.2  # between the flights of a dog-leg
 class Stairwell:
     drawing: Drawing
     flights: list[Flight]
-    mouths: list[Rect]  # a line for each end of the stair, with the first point on one's left
+    mouths: list[Floats]  # a line for each end of the stair, with the first point on one's left
 
     def gates(self, found: Gates) -> Gates:
         """One across each flight, which sets its capacity, and those `found` that are narrower."""
         ends = []
         for flight in self.flights:
-            middle, across = (
-                flight.outline.centroid.coords[0],
-                np.array(flight.down)[::-1] * [-1, 1],
-            )
+            middle = flight.outline.centroid.coords[0]
+            across = np.array(flight.down)[::-1] * [-1, 1]
             width = np.ptp(shapely.get_coordinates(flight.outline) @ across)
             ends.append((middle + np.outer([-0.5, 0.5], across) * width).ravel())
         least = min(math.dist(chord[:2], chord[2:]) for chord in ends)
@@ -45,8 +42,10 @@ class Stairwell:
         )
 
 
-def draw_stairwell(stair: Stair, widths: Sequence[float], mouths: Sequence[float]) -> Stairwell:
-    """For each end of the stair: the width of its flight, and that of the way onto it."""
+def draw_stairwell(stair: Stair, openings: Sequence[float]) -> Stairwell:
+    """`openings` are the clear widths of the stair's ends on their floors."""
+    widths = openings if stair.kind == "split" else [stair.width or min(openings)] * 2
+    mouths = np.minimum(openings, widths)
     half = stair.rise / math.sin(math.radians(SLOPE_DEGREES)) / 2
     w = widths[0]
     depth = stair.landing if stair.landing is not None else w * (stair.kind != "straight")
@@ -72,18 +71,14 @@ def draw_stairwell(stair: Stair, widths: Sequence[float], mouths: Sequence[float
     ]
     floor = shapely.union_all([shapely.box(*landing), *boxes])
     shift = _RIM_M - np.array(floor.bounds[:2])
-
-    def moved(shape: shapely.Geometry) -> shapely.Geometry:
-        return shapely.transform(shape, lambda points: points + shift)
-
     return Stairwell(
-        drawing=_drawn(moved(floor)),
+        drawing=_drawn(moved(floor, shift)),
         flights=[
-            Flight(stair.name, moved(box), tuple(way * (-1 if rising else 1)), run=1.0)
+            Flight(stair.name, moved(box, shift), tuple(way * (-1 if rising else 1)), run=1.0)
             for box, way, rising in zip(boxes, ways, stair.descends, strict=True)
         ],
         mouths=[
-            tuple((end + 0.05 * way + shift + np.outer([0.5, -0.5], left) * mouth).ravel())
+            end + 0.05 * way + shift + np.outer([0.5, -0.5], left) * mouth
             for end, way, left, mouth in zip(ends, ways, lefts, mouths, strict=True)
         ],
     )
@@ -92,12 +87,9 @@ def draw_stairwell(stair: Stair, widths: Sequence[float], mouths: Sequence[float
 @lru_cache(maxsize=16)
 def _drawn(floor: shapely.Geometry) -> Drawing:
     columns, rows = (round((side + _RIM_M) / _PIXEL_M) for side in floor.bounds[2:])
-    ink = Ink.of(_drawing(np.full((rows, columns), WALL, np.uint8)), _PIXEL_M)
+    ink = Ink(np.full((rows, columns), WALL, np.uint8), _PIXEL_M, (0.0, 0.0), _PIXEL_M)
     ink.roles[ink.pixels_in(floor)] = FLOOR
-    return _drawing(ink.roles.astype(np.uint8))
-
-
-def _drawing(roles: np.ndarray) -> Drawing:
+    roles = ink.roles.astype(np.uint8)
     shade = np.where(roles == WALL, 0, 255).astype(np.uint8)
     return Drawing(
         frame=Frame(_PIXEL_M, *roles.shape[::-1]),

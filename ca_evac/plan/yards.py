@@ -8,7 +8,7 @@ from scipy import ndimage
 from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.plan.outdoors import Doorsteps
 from ca_evac.plan.picture.border import SMALLEST_BUILDING_M2
-from ca_evac.plan.picture.masks import shrink, spread
+from ca_evac.plan.picture.masks import outline, spread
 
 _FENCE_M = 0.1
 _FENCED, _WALLED = 0.4, 0.1  # the share of an outline that is fence
@@ -37,9 +37,8 @@ def find_yards(
     boxes = ndimage.find_objects(labels)
     fence = np.zeros(len(area))
     for region in np.unique(pairs[:, 1]):
-        floor = np.pad(labels[boxes[region - 1]] == region, 1)
-        outline = (floor & ~shrink(floor, 1))[1:-1, 1:-1]
-        fence[region] = near_outdoors[boxes[region - 1]][outline].mean()
+        box = boxes[region - 1]
+        fence[region] = near_outdoors[box][outline(labels[box] == region)].mean()
     building = (fence < _WALLED) & (area >= SMALLEST_BUILDING_M2)
     from_building = np.isin(pairs[:, 0], pairs[building[pairs[:, 1]], 0])
     return [

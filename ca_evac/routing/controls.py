@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints
-from ca_evac.jit import kernel
+from ca_evac.jit import lean_kernel
 from ca_evac.plan import Plan
 from ca_evac.plan.crossings import Crossings, crossings
 from ca_evac.plan.lattice import lattice
@@ -28,9 +28,8 @@ def controls(plan: Plan, routes: Routes, placement: int) -> Controls:
         down, flow = descent(plan, routes, placement), USUAL_FLOW * gate_widths(plan)
         exits = flow[len(plan.gates.width_m) :]
         np.minimum(exits, [exit_.flow_limit or np.inf for exit_ in plan.exits], out=exits)
-        found = Controls(
-            np.zeros(down.leave.shape, np.int32), np.zeros(down.leave.shape, "f"), flow
-        )
+        shape = down.leave.shape
+        found = Controls(np.zeros(shape, np.int32), np.zeros(shape, np.float32), flow)
         links, order = lattice(plan, placement).links, np.argsort(down.distance[:, :-1])
         _trace(links, down, crossings(plan, placement), order, len(flow) - len(exits), found)
         used, gate = np.unique(found.gate, return_inverse=True)
@@ -45,10 +44,11 @@ def narrowest_ahead(plan: Plan, routes: Routes, placement: int) -> Floats:
     return found.flow[found.gate] / USUAL_FLOW
 
 
-@kernel
+@lean_kernel
 def _trace(
     links: Ints, down: Descent, crossed: Crossings, order: Ints, first_exit: int, found: Controls
 ) -> None:
+    """From the exits back: a cell has the gate of the next, unless it passes a narrower one."""
     for route in range(len(order)):
         for cell in order[route]:
             link = down.steepest[route, cell]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints
-from ca_evac.jit import kernel, rule
+from ca_evac.jit import lean_kernel, rule
 from ca_evac.plan import Plan
 from ca_evac.plan.lattice import CELL_M, Lattice, lattice, through_portal
 from ca_evac.routing.routes import Routes
@@ -30,8 +30,10 @@ def descent(plan: Plan, routes: Routes, placement: int = 0) -> Descent:
         shape = (len(routes.each), len(cells.x))
         distance = np.full((shape[0], shape[1] + 1), np.inf, np.float32)
         distance[:, :-1] = routes.distance[:, cells.row, cells.column]
-        wanted = [np.isin(cells.doorstep, list(route.exits)) for route in routes.each]
-        leave = np.where(wanted, cells.doorstep, -1).astype(np.int16)
+        wanted = np.zeros((shape[0], len(plan.exits) + 1), bool)  # the last stands for -1
+        for row, route in zip(wanted, routes.each, strict=True):
+            row[list(route.exits)] = True
+        leave = np.where(wanted.take(cells.doorstep, 1), cells.doorstep, np.int16(-1))
         found = Descent(distance, leave, np.full(shape, -1, np.int8))
         for k, route in enumerate(routes.each):
             if route.threat:
@@ -56,7 +58,7 @@ def walked(plan: Plan, routes: Routes) -> Floats:
     return plan.memo((walked, routes.each), build)
 
 
-@kernel
+@lean_kernel
 def _measure(cells: Lattice, steepest: Ints, order: Ints, distance: Floats, metres: Floats) -> None:
     for cell in order:
         if steepest[cell] >= 0:
@@ -67,15 +69,16 @@ def _measure(cells: Lattice, steepest: Ints, order: Ints, distance: Floats, metr
             metres[cell] = min(distance[cell], CELL_M)
 
 
-@kernel
+@lean_kernel
 def _close_doorsteps(cells: Lattice, field: Floats, leave: Ints) -> None:
     """Nobody leaves from a cell that a hazard covers, or through a part of an exit that it does."""
+    rows, columns = field.shape
     for cell in range(len(leave)):
         if leave[cell] >= 0:
             row, column, is_open = cells.row[cell], cells.column[cell], False
-            for r in range(max(row - cells.side, 0), min(row + cells.side + 1, len(field))):
-                for value in field[r, max(column - cells.side, 0) : column + cells.side + 1]:
-                    is_open |= value == 0
+            for r in range(max(row - cells.side, 0), min(row + cells.side + 1, rows)):
+                for c in range(max(column - cells.side, 0), min(column + cells.side + 1, columns)):
+                    is_open |= field[r, c] == 0
             if not is_open or field[row, column] == np.inf:
                 leave[cell] = -1
 
@@ -87,7 +90,7 @@ def link_length(cells: Lattice, a: int, b: int) -> float:
     return math.hypot(cells.x[b] - cells.x[a], cells.y[b] - cells.y[a])
 
 
-@kernel
+@lean_kernel
 def _drain(cells: Lattice, distance: Floats, leave: Ints, steepest: Ints) -> None:
     """Find each cell's steepest link, raising the rare cell that lies in a dip until it has one."""
     n = len(leave)
@@ -102,13 +105,24 @@ def _drain(cells: Lattice, distance: Floats, leave: Ints, steepest: Ints) -> Non
             steepest[cell] = -1
             if leave[cell] >= 0 or distance[cell] == np.inf:
                 continue
-            slope, way_out = 0.0, math.inf
+            slope = 0.0
             for k in range(8):
                 other = cells.links[cell, k]
-                if distance[other] < np.inf:
-                    drop, length = distance[cell] - distance[other], link_length(cells, cell, other)
-                    way_out = min(way_out, distance[other] + length)
-                    if drop >= _LEAST_DROP_M and drop / length > slope:
-                        slope, steepest[cell] = drop / length, k
+                if distance[other] < np.inf and distance[cell] - distance[other] >= _LEAST_DROP_M:
+                    fall = (distance[cell] - distance[other]) / link_length(cells, cell, other)
+                    if fall > slope:
+                        slope, steepest[cell] = fall, k
             if steepest[cell] < 0:
+                way_out = _way_out(cells, distance, cell)
                 distance[cell], raised = way_out if way_out < highest else np.inf, True
+
+
+@rule
+def _way_out(cells: Lattice, distance: Floats, cell: int) -> float:
+    """The shortest distance by way of a neighbour."""
+    shortest = math.inf
+    for k in range(8):
+        other = cells.links[cell, k]
+        if distance[other] < np.inf:
+            shortest = min(shortest, distance[other] + link_length(cells, cell, other))
+    return shortest

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ca_evac.arrays import Floats, Ints, Mask
-from ca_evac.jit import kernel, rule
+from ca_evac.jit import lean_kernel, rule
 
 # An update adds at least 0.41 pixels, so within a band this narrow the order does not matter.
 _BAND = 0.4
@@ -33,9 +33,10 @@ def walking_distance(
         state = walkable.astype(np.uint8).reshape(-1)
         state[here[state[here] > 0]] |= _PORTAL
         distance[:] = np.inf
-        if _march(
-            state, distance.reshape(-1), columns, goals, here, there, np.empty((bands, room), "i4")
-        ):
+        state[goals], distance.flat[goals] = _OPEN, 0
+        band, size = np.empty((bands, room), np.int32), np.zeros(bands, np.int64)
+        band[0, : len(goals)], size[0] = goals, len(goals)
+        if _march(state, distance.reshape(-1), columns, here, there, band, size):
             distance *= np.float32(pitch)
             return distance
         room *= 4
@@ -49,25 +50,35 @@ def _across(straight: float, diagonal: float, cost: float) -> float:
 
 
 @rule
-def _offer(distance: Floats, band: Ints, size: Ints, level: int, pixel: int, value: float) -> None:
+def _offer(
+    distance: Floats, band: Ints, size: Ints, soonest: int, pixel: int, value: float
+) -> None:
     if np.float32(value) < distance[pixel]:
         distance[pixel] = value
-        later = max(int(value / _BAND), level + 1) & (len(size) - 1)
+        later = max(int(value / _BAND), soonest) & (len(size) - 1)
         band[later, min(size[later], band.shape[1] - 1)] = pixel
         size[later] += 1
 
 
-@kernel
+@rule
+def _first_at_least(rising: Ints, value: int) -> int:
+    """`np.searchsorted`, which is slow to compile."""
+    low, high = 0, len(rising)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if rising[middle] < value else (low, middle)
+    return low
+
+
+@lean_kernel
 def _march(
-    state: Ints, distance: Floats, columns: int, goals: Ints, here: Ints, there: Ints, band: Ints
+    state: Ints, distance: Floats, columns: int, here: Ints, there: Ints, band: Ints, size: Ints
 ) -> bool:
-    """Fast marching with a ring of bands for a queue. False if a band outgrew its room."""
-    size, room = np.zeros(len(band), np.int64), band.shape[1]
-    for pixel in goals:
-        distance[pixel], state[pixel] = 0, _OPEN
-        band[0, size[0]] = pixel
-        size[0] += 1
-    level = idle = 0
+    """Fast marching with a ring of bands for a queue. False if a band outgrew its room.
+
+    `size` counts the pixels in each band. Portals lead from `here` to `there`.
+    """
+    level, idle, room = 0, 0, band.shape[1]
     while idle < len(band):
         ring = level & (len(band) - 1)
         if size[ring] > room:
@@ -78,13 +89,10 @@ def _march(
                 continue
             value = distance[pixel]
             if state[pixel] >= _PORTAL:
-                k, last = 0, len(here)
-                while k < last:
-                    middle = (k + last) // 2
-                    k, last = (middle + 1, last) if here[middle] < pixel else (k, middle)
+                k = _first_at_least(here, pixel)
                 while k < len(here) and here[k] == pixel:
                     if state[there[k]] != _SETTLED:
-                        _offer(distance, band, size, level, there[k], value + 1)
+                        _offer(distance, band, size, level + 1, there[k], value + 1)
                     k += 1
             state[pixel] = _SETTLED
             for step, aside in ((1, columns), (-1, columns), (columns, 1), (-columns, 1)):
@@ -92,7 +100,7 @@ def _march(
                 if 0 <= other < len(state) and state[other] != _SETTLED and distance[other] > value:
                     diagonal = min(distance[pixel - aside], distance[pixel + aside])
                     cost = float(state[other] & (_PORTAL - 1))
-                    _offer(distance, band, size, level, other, _across(value, diagonal, cost))
+                    _offer(distance, band, size, level + 1, other, _across(value, diagonal, cost))
         idle, size[ring] = 0 if size[ring] else idle + 1, 0
         level += 1
     return True

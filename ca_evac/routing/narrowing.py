@@ -21,7 +21,7 @@ def open_widths(plan: Plan, routes: Routes) -> Floats:
             return widths
         ends = np.reshape(plan.gates.ends, (-1, 2, 2))
         along = plan.pixel(*np.linspace(ends[:, 0], ends[:, 1], _SAMPLES).T)
-        painted = np.flatnonzero(plan.exit_at >= 0)
+        painted = plan.exit_pixels
         exit_ = plan.exit_at.flat[painted]
         all_of = np.append(plan.walkable[along].sum(1), np.bincount(exit_))
         for route, field, width in zip(routes.each, routes.distance, widths, strict=True):

@@ -51,7 +51,7 @@ def solve(plan: Plan, routes: Iterable[Route]) -> Routes:
 
     def build() -> Routes:
         distance = np.empty((len(each), *plan.ground.shape), np.float32)
-        painted, portals = np.flatnonzero(plan.exit_at >= 0), portal_pixels(plan)
+        painted, portals = plan.exit_pixels, portal_pixels(plan)
         for route, field in zip(each, distance, strict=True):
             goals = painted[np.isin(plan.exit_at.flat[painted], list(route.exits))]
             usable: Mask | Ints = _usable(plan, route)
@@ -76,17 +76,9 @@ def _usable(plan: Plan, route: Route) -> Mask:
 
 def portal_pixels(plan: Plan) -> Ints:
     """Pairs of pixels that are one step apart through a portal, both ways, sorted."""
-    pairs = [np.empty((0, 2), np.int64)]
-    across = [
-        portal.across(
-            *(np.array(np.divmod(portal.pixels, plan.ground.shape[1])[::-1]) + 0.5) * plan.pitch
-        )
-        for portal in plan.portals
-    ]
+    size, pairs = plan.ground.size, [np.empty(0, np.int64)]
+    across = [portal.across(*plan.centres(portal.pixels)) for portal in plan.portals]
     for k, portal in enumerate(plan.portals):
         others = plan.portals[k ^ 1].pixels[facing(across[k], across[k ^ 1])]
-        pairs += [
-            np.column_stack([portal.pixels, others]),
-            np.column_stack([others, portal.pixels]),
-        ]
-    return np.unique(np.concatenate(pairs), axis=0)
+        pairs += [portal.pixels * size + others, others * size + portal.pixels]
+    return np.column_stack(np.divmod(np.unique(np.concatenate(pairs)), size))

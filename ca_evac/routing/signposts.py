@@ -21,10 +21,8 @@ class Signposts(NamedTuple):
 
 def signposts(plan: Plan) -> Signposts:
     def build() -> Signposts:
-        painted, columns = np.flatnonzero(plan.exit_at >= 0), plan.ground.shape[1]
-        before = np.add.outer(painted, [1, -1, columns, -columns]).ravel() % plan.ground.size
-        pairs = np.column_stack([before, painted.repeat(4)])[plan.walkable.flat[before]]
-        pairs = np.concatenate([pairs, portal_pixels(plan)])
+        columns = plan.ground.shape[1]
+        pairs = np.concatenate([np.column_stack(plan.doorsteps), portal_pixels(plan)])
         pairs = pairs[np.argsort(-plan.clearance.flat[pairs[:, 0]], kind="stable")]
         pixels = np.column_stack([part for side in pairs.T for part in np.divmod(side, columns)])
         square = pixels[:, :2] // round(_APART_M / plan.pitch)

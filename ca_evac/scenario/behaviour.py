@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag,
 
 from ca_evac.scenario.occupants import Seconds, Speed
 from ca_evac.scenario.shapes import Shape
-from ca_evac.scenario.values import Count, Number, Point, Positive, Settings
+from ca_evac.scenario.values import Count, Number, Point, Positive, Settings, Time
 
 
 def _both_ends(value: Any) -> Any:
@@ -30,7 +30,7 @@ Panic = Annotated[
 class Hazard(Shape):
     """A fire or a blocked area. Whatever it has reached stays closed."""
 
-    start: Annotated[Number, Field(ge=0, le=86_400)] = 0  # seconds after the alarm
+    start: Time = 0
     growth: Annotated[Number, Field(ge=0, le=10)] = 0  # m/s, outward on every side
     path: Annotated[tuple[Point, ...], Field(max_length=200)] = ()  # that its centre follows
     speed: Annotated[Positive, Field(le=15)] | None = None  # m/s along the path

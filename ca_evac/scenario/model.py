@@ -13,6 +13,7 @@ from ca_evac.scenario.occupants import Group, Habits, Phase, Seconds, Speed, pai
 from ca_evac.scenario.shapes import Exit, Ruler, Shape
 from ca_evac.scenario.stairs import CountingLine, Flight, Stair
 from ca_evac.scenario.values import (
+    DAY_S,
     Colour,
     Count,
     DrawingScale,
@@ -71,6 +72,11 @@ class Floor(Reading):
     lines: tuple[CountingLine, ...] = ()
     hazards: tuple[Hazard, ...] = ()
 
+    @property
+    def reading(self) -> Reading:
+        """All that decides how the picture is read. Floors with equal readings share that work."""
+        return _part(self, Reading)
+
 
 class Storey(Floor):
     """A further floor, with a picture and a scale of its own."""
@@ -93,20 +99,20 @@ class Building(Floor):
     @property
     def storeys(self) -> dict[str, Floor]:
         """Every floor by its name, the main one first."""
-        return {self.floor_name: _part(self, Floor)} | {
-            f.name: _part(f, Floor) for f in self.floors
-        }
+        others = {floor.name: _part(floor, Floor) for floor in self.floors}
+        return {self.floor_name: _part(self, Floor)} | others
 
     @model_validator(mode="after")
     def _names_fit(self) -> Self:
         floors = [self.floor_name, *(floor.name for floor in self.floors)]
-        areas = [area.name or "" for floor in self.storeys.values() for area in floor.areas]
+        storeys = self.storeys.values()
+        areas = [area.name or "" for floor in storeys for area in floor.areas]
         if not all(areas):
             raise ValueError("every one of the areas needs a name")
         _all_differ(
             [*floors, *(stair.name for stair in self.stairs), *areas], "floors, stairs and areas"
         )
-        named = [each.name for floor in self.storeys.values() for each in floor.hazards]
+        named = [each.name for floor in storeys for each in floor.hazards]
         _all_differ([name for name in named if name], "hazards")
         for stair in self.stairs:
             for end in stair.ends:
@@ -129,13 +135,13 @@ class Scenario(Building, Habits):
     phases: tuple[Phase, ...] = ()
     behaviour: Behaviour = Behaviour.model_construct()
     detection: Seconds | None = None
-    aset: Annotated[Positive, Field(le=86_400)] | None = None
+    aset: Annotated[Positive, Field(le=DAY_S)] | None = None
     model: Model = "ca"
     calibration: Calibration = "design"
     hardness: Annotated[Number, Field(ge=0)] | None = None
     attraction: Literal["walking", "literal"] = "walking"
     time_step: Annotated[Number, Field(ge=1e-4, le=1)] | None = None
-    time_limit: Annotated[Positive, Field(le=86_400)] = 14_400
+    time_limit: Annotated[Positive, Field(le=DAY_S)] = 14_400
     runs: Annotated[Count, Field(ge=1, le=100_000)] | None = None
     converge: bool = False
     seed: Annotated[Count, Field(ge=0, lt=2**63)] = 1

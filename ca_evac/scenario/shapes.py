@@ -15,6 +15,7 @@ from ca_evac.scenario.values import (
     Point,
     Positive,
     Settings,
+    Time,
     TwoPoints,
     Units,
 )
@@ -49,7 +50,7 @@ class Exit(Settings):
     units: Units = "px"
     width: Annotated[Number, Field(ge=0.5, le=100)] | None = None
     closed: bool = False
-    closes_at: Annotated[Number, Field(ge=0, le=86_400)] | None = None
+    closes_at: Time | None = None
     flow_limit: Annotated[Number, Field(ge=0.01)] | None = None  # persons/s
 
     @model_validator(mode="after")

@@ -4,6 +4,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+DAY_S = 86_400
+
 
 class Settings(BaseModel):
     """Frozen, hashable values that refuse unknown keys, NaN and infinity."""
@@ -43,6 +45,7 @@ def _drawing_scale(value: Any) -> Any:
 Number = Annotated[float, BeforeValidator(_not_a_switch)]
 Count = Annotated[int, BeforeValidator(_not_a_switch)]
 Positive = Annotated[Number, Field(gt=0)]
+Time = Annotated[Number, Field(ge=0, le=DAY_S)]  # seconds after the alarm
 Coordinate = Annotated[Number, Field(ge=-1e6, le=1e6)]
 Point = Annotated[tuple[Coordinate, Coordinate], BeforeValidator(_split)]
 TwoPoints = Annotated[

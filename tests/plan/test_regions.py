@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from ca_evac.plan import Ground
 from ca_evac.plan.building import COARSE_PITCH_M
-from ca_evac.plan.reading import drawing_of, read_floor
+from ca_evac.plan.reading import drawings_of, read_floor
 from ca_evac.scenario import load
 from ca_evac.scenario.sketch import Sketch
 
@@ -42,7 +42,7 @@ def test_on_the_raster_of_a_large_plan_a_narrow_door_passes(draw, angle, offset,
         (floor,) = load(
             **draw(two_rooms(gap, wall, angle, offset), scale)
         ).building.storeys.values()
-        return read_floor(drawing_of(floor), floor, COARSE_PITCH_M).area_m2(Ground.CUT_OFF)
+        return read_floor(drawings_of([floor])[0], floor, COARSE_PITCH_M).area_m2(Ground.CUT_OFF)
 
     assert cut_off(0.6) == 0
     assert cut_off(0.34) > 5

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ca_evac.jit import kernel, rule
-from ca_evac.plan.picture.masks import Mask
+from ca_evac.arrays import Mask
+from ca_evac.jit import lean_kernel, rule
 
 INKED = 0.35  # of the interpolated mask; below a half, so that no diagonal line has gaps
 
@@ -102,7 +102,7 @@ def _across(
     return (low + high) / 2, high - low + 0.25 if high - low <= widest else 0.0
 
 
-@kernel
+@rule
 def _follow(
     ink: Mask, x: float, y: float, cx: float, cy: float, limits: tuple, arc: NDArray
 ) -> bool:
@@ -160,7 +160,7 @@ def _follow(
     return False
 
 
-@kernel
+@lean_kernel
 def _search(
     ink: Mask,
     xs: NDArray,

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import ndimage
 
-from ca_evac.plan.picture.masks import EIGHT, Box, Mask, bounds, shrink
+from ca_evac.arrays import Mask
+from ca_evac.plan.picture.masks import EIGHT, Box, bounds, outline
 
 SMALLEST_BUILDING_M2 = 30.0  # anything smaller may be a stair inside a hall
 
@@ -56,6 +57,5 @@ def _is_building(labels: np.ndarray, number: int, box: Box, stroke: int, pixel_m
     ink = labels[box] == number
     if ink.size * pixel_m**2 < SMALLEST_BUILDING_M2 or ink.mean() > 0.5:
         return False
-    outline = np.count_nonzero(ink & ~shrink(np.pad(ink, 1), 1)[1:-1, 1:-1])
-    stout = 2 * np.count_nonzero(ink) / outline > max(1.25 * stroke, 2)
+    stout = 2 * np.count_nonzero(ink) / np.count_nonzero(outline(ink)) > max(1.25 * stroke, 2)
     return bool(stout or ink.size >= _FILLS_THE_SHEET * labels.size)

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from ca_evac.arrays import Mask
 from ca_evac.plan.picture.doors import find_doors
 from ca_evac.plan.picture.drawing import FLOOR, START, WALL
 from ca_evac.plan.picture.entrances import shut_entrances
 from ca_evac.plan.picture.labels import find_labels
-from ca_evac.plan.picture.masks import Levels, Mask, shrink, spread
+from ca_evac.plan.picture.masks import Levels, shrink, spread
 from ca_evac.plan.picture.tiles import find_tiles
 
 _WIDEST_STROKE_M = 0.15

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
+from ca_evac.arrays import Mask
 from ca_evac.plan.picture.arcs import Arc, find_arcs
 from ca_evac.plan.picture.doorways import SIGHT_M, Doorway, examine, widest_sill
-from ca_evac.plan.picture.masks import Box, Mask
-from ca_evac.plan.picture.strokes import STEP, Sheet
+from ca_evac.plan.picture.masks import Box
+from ca_evac.plan.picture.strokes import STEP, Cutout
 from ca_evac.plan.picture.swings import Swing, swings_of
 
 _NARROWEST_M = 0.55
@@ -57,32 +58,32 @@ def _door(leaves: tuple[Swing, ...], ink: Mask, dark: Mask, pixel_m: float) -> D
     outward = 1j * (end - start) / abs(end - start)
     outward *= np.sign(((first.tip - start) / outward).real)
     corners = [start, end, *(swing.tip for swing in leaves)]
-    sheet = Sheet.around(ink, corners, SIGHT_M / pixel_m + 2)
-    zones = [(swing.arc_zone(sheet.points), swing.leaf_zone(sheet.points)) for swing in leaves]
+    cutout = Cutout.around(ink, corners, SIGHT_M / pixel_m + 2)
+    zones = [(swing.arc_zone(cutout.points), swing.leaf_zone(cutout.points)) for swing in leaves]
     stroke = max(swing.arc.stroke for swing in leaves)
 
     def rub_out_swings() -> None:
         for swing, (arc, leaf) in zip(leaves, zones, strict=True):
-            radial = np.exp(1j * np.angle(sheet.points - swing.arc.centre))
-            sheet.rub_out(arc, radial, (len(leaves) + 0.5) * stroke + 1)
+            radial = np.exp(1j * np.angle(cutout.points - swing.arc.centre))
+            cutout.rub_out(arc, radial, (len(leaves) + 0.5) * stroke + 1)
             across = 1j * (swing.tip - swing.hinge) / abs(swing.tip - swing.hinge)
-            sheet.rub_out(leaf, across, swing.leaf_width)
+            cutout.rub_out(leaf, across, swing.leaf_width)
 
     rub_out_swings()
     free = all(swing.free for swing in leaves)
     line = Doorway(start, end, outward)
-    doorway = examine(line, sheet, ink[sheet.box], dark[sheet.box], stroke, free, pixel_m)
+    doorway = examine(line, cutout, ink[cutout.box], dark[cutout.box], stroke, free, pixel_m)
     if not doorway or (doorway.sill and not all(swing.leaf_width for swing in leaves)):
         return None
     whole = np.logical_or.reduce([zone for pair in zones for zone in pair])
     if doorway.sill:
-        threshold = doorway.zone(sheet.points, *doorway.sill)
-        sheet.rub_out(threshold, outward, widest_sill(stroke) + STEP)
+        threshold = doorway.zone(cutout.points, *doorway.sill)
+        cutout.rub_out(threshold, outward, widest_sill(stroke) + STEP)
         whole |= threshold
     if len(leaves) == 2:  # where the two arcs merge
-        whole |= doorway.zone(sheet.points, -np.inf, np.inf, -doorway.width / 4) & (
-            np.abs(sheet.points - first.latch) <= _MEETING_M / pixel_m
+        whole |= doorway.zone(cutout.points, -np.inf, np.inf, -doorway.width / 4) & (
+            np.abs(cutout.points - first.latch) <= _MEETING_M / pixel_m
         )
     rub_out_swings()  # again, for the corners where its lines met
-    sheet.drop_crumbs(whole)
-    return Door(doorway, sheet.box, ink[sheet.box] & ~sheet.ink)
+    cutout.drop_crumbs(whole)
+    return Door(doorway, cutout.box, ink[cutout.box] & ~cutout.ink)

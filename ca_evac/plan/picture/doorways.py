@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ca_evac.plan.picture.masks import Mask
-from ca_evac.plan.picture.strokes import STEP, Sheet, inked, nearest
+from ca_evac.arrays import Mask
+from ca_evac.plan.picture.strokes import STEP, Cutout, inked, nearest
 
 JAMB_REACH_M = 0.3  # a symbol may float this far from its wall
 SIGHT_M = 0.85  # how far behind a swing the wall is examined
@@ -59,11 +59,17 @@ class _Jamb:
 
 
 def examine(
-    line: Doorway, sheet: Sheet, drawn: Mask, dark: Mask, stroke: float, free: bool, pixel_m: float
+    line: Doorway,
+    cutout: Cutout,
+    drawn: Mask,
+    dark: Mask,
+    stroke: float,
+    free: bool,
+    pixel_m: float,
 ) -> Doorway | None:
     """`line` with its faces and sill, or None if it is no doorway.
 
-    The swing is rubbed out of `sheet` and still there in `drawn`. `stroke` is the width of its
+    The swing is rubbed out of `cutout` and still there in `drawn`. `stroke` is the width of its
     arc, and `free` says that its leaf is a line of its own.
     """
     reach = JAMB_REACH_M / pixel_m + 1
@@ -73,8 +79,8 @@ def examine(
 
     def jamb(along: NDArray) -> _Jamb | None:
         # Behind the swing the drawing counts, since a hollow wall's end may continue the arc.
-        points = line.at(along[:, None], in_wall) - sheet.points[0, 0]
-        side = np.where(in_wall < -stroke, inked(drawn, points), inked(sheet.ink, points))
+        points = line.at(along[:, None], in_wall) - cutout.points[0, 0]
+        side = np.where(in_wall < -stroke, inked(drawn, points), inked(cutout.ink, points))
         return _jamb(side, outwards > 1.5 * stroke + 1, in_wall)
 
     left, right = jamb(-outwards), jamb(line.width + outwards)
@@ -84,7 +90,7 @@ def examine(
     doorway = replace(line, back=back, front=front)
 
     depths = depths[depths <= max(front, 0) + line.slack]
-    probes = sheet.inked(line.at(_PROBES[:, None] * line.width, depths))
+    probes = cutout.inked(line.at(_PROBES[:, None] * line.width, depths))
     crossings = [_spans(probe, depths)[::-1] for probe in probes]  # front first
     spanned = {
         along * line.width: spans
@@ -93,7 +99,7 @@ def examine(
     }
     if len(spanned) < 0.3 * _PROBES.size:
         return doorway
-    if not (count := _sill_lines(doorway, spanned, sheet, drawn, pixel_m)):
+    if not (count := _sill_lines(doorway, spanned, cutout, drawn, pixel_m)):
         return None
     lines = np.concatenate([spans[:count] for spans in spanned.values()])
     thickness = np.percentile(np.diff(lines), 75) + STEP
@@ -101,7 +107,7 @@ def examine(
     # Blur makes a faint hairline as wide as a wall, but never as dark.
     across = np.arange(back, front + STEP, STEP)
     *jambs, sill = (
-        inked(dark, line.at(along[:, None], across) - sheet.points[0, 0]).any(1).mean()
+        inked(dark, line.at(along[:, None], across) - cutout.points[0, 0]).any(1).mean()
         for along in (-outwards, line.width + outwards, _PROBES * line.width)
     )
     stout |= sill < 0.3 and min(jambs) >= 0.3
@@ -140,7 +146,7 @@ def _jamb(side: Mask, clear_of_door: Mask, depths: NDArray) -> _Jamb | None:
 
 
 def _sill_lines(
-    doorway: Doorway, spanned: dict[float, NDArray], sheet: Sheet, drawn: Mask, pixel_m: float
+    doorway: Doorway, spanned: dict[float, NDArray], cutout: Cutout, drawn: Mask, pixel_m: float
 ) -> int:
     """How many lines make the sill; none if they are the faces of a hollow or hatched wall.
 
@@ -148,7 +154,7 @@ def _sill_lines(
     hollow wall that strip runs on, and hatching cuts it into cells.
     """
     strips = ndimage.label(~drawn)[0]
-    near = doorway.zone(sheet.points, -np.inf, np.inf, JAMB_REACH_M / pixel_m)
+    near = doorway.zone(cutout.points, -np.inf, np.inf, JAMB_REACH_M / pixel_m)
     count, line_width = 1, np.median([np.ptp(spans[0]) for spans in spanned.values()])
     while True:
         gaps = [
@@ -159,7 +165,7 @@ def _sill_lines(
         if len(gaps) < 0.25 * len(spanned):
             return count
         alongs, backs, fronts = np.transpose(gaps)
-        found = nearest(strips, doorway.at(alongs, (backs + fronts) / 2) - sheet.points[0, 0])
+        found = nearest(strips, doorway.at(alongs, (backs + fronts) / 2) - cutout.points[0, 0])
         strip = np.bincount(found).argmax()
         whole = strip and np.sum(found == strip) >= 0.7 * len(spanned)
         if not (whole and near[strips == strip].all()):

@@ -7,11 +7,12 @@ that is drawn as a plain gap, so the corridor behind such a gap is still indoors
 import numpy as np
 from scipy import ndimage
 
+from ca_evac.arrays import Mask
 from ca_evac.plan.picture.doors import Door
 from ca_evac.plan.picture.doorways import JAMB_REACH_M, Doorway
 from ca_evac.plan.picture.drawing import EXIT, WALL
-from ca_evac.plan.picture.masks import EIGHT, Box, Levels, Mask, pooled, rim, shrink, spread
-from ca_evac.plan.picture.strokes import Sheet, inked, nearest
+from ca_evac.plan.picture.masks import EIGHT, Box, Levels, pooled, rim, shrink, spread
+from ca_evac.plan.picture.strokes import Cutout, inked, nearest
 
 _CELL_M = 0.1
 _WIDEST_GAP_M = 3.2
@@ -46,11 +47,11 @@ def _plug(doorway: Doorway, walls: Mask, pixel_m: float) -> tuple[Box, Mask]:
     """The floor of a line along the middle of the wall, from jamb to jamb."""
     overlap, depth = JAMB_REACH_M / pixel_m, (doorway.back + doorway.front) / 2
     ends = [complex(doorway.at(along, depth)) for along in (0, doorway.width)]
-    sheet = Sheet.around(walls, ends, overlap + 2)
-    line = doorway.zone(sheet.points, depth - 1, depth + 1, overlap) & ~sheet.ink
+    cutout = Cutout.around(walls, ends, overlap + 2)
+    line = doorway.zone(cutout.points, depth - 1, depth + 1, overlap) & ~cutout.ink
     pieces = ndimage.label(line)[0]
-    spanning = doorway.zone(sheet.points, depth - 1, depth + 1, -0.1 * doorway.width) & line
-    return sheet.box, np.isin(pieces, pieces[spanning])
+    spanning = doorway.zone(cutout.points, depth - 1, depth + 1, -0.1 * doorway.width) & line
+    return cutout.box, np.isin(pieces, pieces[spanning])
 
 
 def _edge_is_outer_wall(walls: Mask, exits: Mask) -> bool:

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from ca_evac.arrays import Mask
 from ca_evac.plan.picture.masks import (
     Box,
     Levels,
-    Mask,
     past_halfway,
     patches,
     peeled,

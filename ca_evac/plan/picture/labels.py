@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial import KDTree
 
+from ca_evac.arrays import Mask
 from ca_evac.plan.picture.marks import DIRECTIONS, Marks
-from ca_evac.plan.picture.masks import EIGHT, Mask, chains
+from ca_evac.plan.picture.masks import EIGHT, chains
 
 MIN_HEIGHT_PX = 5
 _TALL_M = 0.8  # taller marks may be furniture, so more is asked of them
@@ -50,7 +51,7 @@ def find_labels(ink: Mask, pixel_m: float) -> Mask:
     for line in _lines(marks, tree, _TALLEST_M / pixel_m):
         if not text[line.members].all() and _is_text(marks, line, pixel_m):
             text[_with_strays(marks, tree, line)] = True
-    found.ravel()[marks.pixels_of(text)] = True
+    found.ravel()[marks.flat_pixels(text)] = True
     return found
 
 

@@ -1,17 +1,46 @@
 """Measure the small, free-standing pieces of ink among which letters are looked for."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ca_evac.plan.picture.masks import Mask
+from ca_evac.arrays import Ints, Mask
+from ca_evac.plan.picture.masks import pixels_of
 
 _STEPS = 36  # directions in a half turn
 DIRECTIONS = sorted(range(_STEPS), key=lambda step: step % (_STEPS // 2) != 0)  # upright first
 
 _ANGLES = np.arange(_STEPS) * np.pi / _STEPS
+_AXES = np.array([np.sin(_ANGLES), np.cos(_ANGLES)])
 _RINGS = np.linspace(0.25, 1.5, 6)[:, None] * np.exp(2j * np.pi * np.arange(48) / 48)
 _ALIKE = 0.8  # the correlation above which two marks are copies
+
+
+class _Shape(NamedTuple):
+    """What is the same for a mark wherever it lies."""
+
+    rim: Ints  # the rows and columns of the pixels that are outermost in some direction
+    area: int
+    filled: int  # the area with its holes
+    depth: float  # how far its innermost pixel lies within its tangents
+
+    @classmethod
+    def of(cls, own: Mask) -> "_Shape":
+        points = np.argwhere(own)
+        along = points @ _AXES
+        depths = np.minimum(along - along.min(0), along.max(0) - along).min(1)
+        paper = ndimage.label(~_padded(own, 1))[0]
+        filled = int(np.count_nonzero(paper != 1))
+        return cls(points[depths < 1e-6], len(points), filled, depths.max() + 0.5)
+
+
+def _padded(own: Mask, margin: int) -> Mask:
+    """`np.pad`, which takes ten times as long on so small a patch."""
+    patch = np.zeros((own.shape[0] + 2 * margin, own.shape[1] + 2 * margin), bool)
+    patch[margin:-margin, margin:-margin] = own
+    return patch
 
 
 class Marks:
@@ -29,18 +58,15 @@ class Marks:
         self._low, self._high = np.empty((2, self.count, _STEPS))
         self.centres = np.empty((self.count, 2))
         areas, filled, depths = np.empty((3, self.count))
-        axes = np.array([np.sin(_ANGLES), np.cos(_ANGLES)])
-        for mark, (_, (rows, columns)) in enumerate(self._boxes):
-            patch = self._patch(mark, 1)
-            points = np.argwhere(patch) + np.array([rows.start - 1, columns.start - 1])
-            along = points @ axes
+        shapes: dict[tuple[int, bytes], _Shape] = {}  # a hall has thousands of equal seats
+        for mark, (number, (rows, columns)) in enumerate(self._boxes):
+            own = labels[rows, columns] == number
+            if (key := (len(own), own.tobytes())) not in shapes:
+                shapes[key] = _Shape.of(own)
+            rim, areas[mark], filled[mark], depths[mark] = shapes[key]
+            along = np.add(rim, (rows.start, columns.start)) @ _AXES
             self._low[mark], self._high[mark] = along.min(0) - 0.5, along.max(0) + 0.5
             self.centres[mark] = (rows.start + rows.stop) / 2, (columns.start + columns.stop) / 2
-            depths[mark] = (
-                np.minimum(along - self._low[mark], self._high[mark] - along).min(1).max()
-            )
-            areas[mark] = len(points)
-            filled[mark] = np.count_nonzero(ndimage.label(~patch)[0] != 1)
         self.extents = self._high - self._low
         hull, narrowest = self._hull_areas(), self.extents.min(1, initial=np.inf)
         stout = narrowest >= 0.3 * self.extents.max(1, initial=0)
@@ -72,21 +98,14 @@ class Marks:
                     break
         return len(unlike)
 
-    def pixels_of(self, chosen: Mask) -> NDArray[np.intp]:
+    def flat_pixels(self, chosen: Mask) -> NDArray[np.intp]:
         """Flat indices into the raster."""
         found = [np.empty(0, np.intp)]
         for mark in np.flatnonzero(chosen):
             number, box = self._boxes[mark]
-            rows, columns = np.nonzero(self._labels[box] == number)
-            found.append((rows + box[0].start) * self._labels.shape[1] + columns + box[1].start)
+            pixels = pixels_of(box, self._labels[box] == number)
+            found.append(np.ravel_multi_index(pixels, self._labels.shape))
         return np.concatenate(found)
-
-    def _patch(self, mark: int, margin: int) -> Mask:
-        number, box = self._boxes[mark]
-        own = self._labels[box] == number
-        patch = np.zeros((own.shape[0] + 2 * margin, own.shape[1] + 2 * margin), bool)
-        patch[margin:-margin, margin:-margin] = own
-        return patch
 
     def _hull_areas(self) -> NDArray[np.float64]:
         """The area of the polygon between each mark's tangents."""
@@ -104,7 +123,8 @@ class Marks:
     def _profile(self, mark: int) -> NDArray[np.complex128]:
         """The spectra of the blurred mark on rings around its centroid, of unit variance."""
         if mark not in self._profiles:
-            patch = self._patch(mark, 3)
+            number, box = self._boxes[mark]
+            patch = _padded(self._labels[box] == number, 3)
             points = np.argwhere(patch) @ np.array([1j, 1])
             radius = points.std()
             blurred = ndimage.gaussian_filter(patch.astype(float), max(0.8, 0.14 * radius))

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage, sparse
 
-from ca_evac.jit import kernel
+from ca_evac.arrays import Ints, Mask
+from ca_evac.jit import lean_kernel
 
-Mask = NDArray[np.bool_]
 Levels = NDArray[np.uint8]
 Box = tuple[slice, slice]
 
@@ -82,6 +82,17 @@ def patches(mask: Mask, min_span: float = 0, margin: int = 0) -> Iterator[tuple[
             yield np.s_[top : top + patch.shape[0], left : left + patch.shape[1]], patch
 
 
+def pixels_of(box: Box, patch: Mask) -> tuple[Ints, Ints]:
+    """The rows and columns, in the whole raster, of a patch within a box."""
+    rows, columns = np.nonzero(patch)
+    return rows + box[0].start, columns + box[1].start
+
+
+def outline(patch: Mask) -> Mask:
+    """The pixels of a patch that touch something else, or the edge."""
+    return patch & ~shrink(np.pad(patch, 1), 1)[1:-1, 1:-1]
+
+
 def chains(a: NDArray[np.intp], b: NDArray[np.intp], count: int) -> list[NDArray[np.intp]]:
     """The groups that the links from `a` to `b` make among `count` things."""
     if not a.size:
@@ -118,7 +129,7 @@ def peeled(mask: Mask, loose: Mask, lightness: Levels) -> Mask:
     return padded[1:-1, 1:-1]
 
 
-@kernel
+@lean_kernel
 def _peel(mask: Mask, loose: NDArray[np.intp], width: int) -> None:
     """Remove the pixels whose 8-connectivity number (Yokoi's) is one."""
     around = (1, width + 1, width, width - 1, -1, -width - 1, -width, -width + 1, 1)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ca_evac.arrays import Mask
 from ca_evac.plan.picture.drawing import EXIT, FLOOR, START, WALL
 from ca_evac.plan.picture.labels import find_labels
 from ca_evac.plan.picture.masks import (
     Box,
     Levels,
-    Mask,
     bounds,
     holds_square,
     past_halfway,

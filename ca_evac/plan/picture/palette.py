@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ImageColor
 
+from ca_evac.arrays import Mask
 from ca_evac.plan.picture.drawing import EXIT, FLOOR, START, WALL
-from ca_evac.plan.picture.masks import Levels, Mask
+from ca_evac.plan.picture.masks import Levels
 from ca_evac.plan.picture.reducing import COLOURED, chroma
 from ca_evac.scenario import Reading
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from ca_evac.jit import kernel
+from ca_evac.jit import lean_kernel
 from ca_evac.plan.picture.files import rgba
 from ca_evac.plan.picture.framing import Window
 from ca_evac.plan.picture.masks import Levels
@@ -71,7 +71,7 @@ def _opaque(strip: Image.Image, invert: bool) -> Levels:
     return rgba(Image.alpha_composite(floor, strip))
 
 
-@kernel
+@lean_kernel
 def _reduce(
     strip: np.ndarray,
     factor: int,

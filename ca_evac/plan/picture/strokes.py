@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from ca_evac.arrays import Mask
 from ca_evac.plan.picture.arcs import INKED
-from ca_evac.plan.picture.masks import EIGHT, Box, Mask, spread
+from ca_evac.plan.picture.masks import EIGHT, Box, spread
 
 STEP = 0.5  # between probes, in pixels
 
@@ -35,7 +36,7 @@ def widths(ink: Mask, points: NDArray, across: NDArray | complex, limit: float) 
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Cutout:
     """A private copy of the ink around some points. It keeps the whole raster's coordinates."""
 
     box: Box
@@ -43,7 +44,7 @@ class Sheet:
     points: NDArray  # of its pixels
 
     @classmethod
-    def around(cls, ink: Mask, points: list[complex], margin: float) -> "Sheet":
+    def around(cls, ink: Mask, points: list[complex], margin: float) -> "Cutout":
         corners = np.array(points)
         rows, columns = (
             slice(max(int(along.min() - margin), 0), min(int(along.max() + margin) + 2, size))

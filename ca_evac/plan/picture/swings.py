@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ca_evac.arrays import Mask
 from ca_evac.plan.picture.arcs import INKED, Arc
-from ca_evac.plan.picture.masks import Mask
 from ca_evac.plan.picture.strokes import cover, inked, widths
 
 _LEAF_SKEW = math.radians(19)  # a quarter circle is often stretched to fit their opening

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from ca_evac.plan.picture.masks import Mask, chains, patches, pooled, shrink, spread
-from ca_evac.plan.picture.strokes import Sheet, inked, nearest
+from ca_evac.arrays import Mask
+from ca_evac.plan.picture.masks import chains, patches, pooled, shrink, spread
+from ca_evac.plan.picture.strokes import Cutout, inked, nearest
 
 _PITCHES_M = (0.14, 0.65)
 _MIN_PITCH_PX = 6
@@ -50,9 +51,9 @@ def _tiles_in(ink: Mask, pixel_m: float) -> Mask:
     found = np.zeros(ink.shape, bool)
     for grid in _grids(ink, pixel_m):
         if grid.joint <= max(_THICKEST_JOINT_M / pixel_m, _THICKEST_JOINT_PX):
-            sheet = Sheet.around(ink, list(grid.tiles), _REACH_M / pixel_m)
-            _rub_out(grid, sheet)
-            found[sheet.box] |= ink[sheet.box] & ~sheet.ink
+            cutout = Cutout.around(ink, list(grid.tiles), _REACH_M / pixel_m)
+            _rub_out(grid, cutout)
+            found[cutout.box] |= ink[cutout.box] & ~cutout.ink
     return found
 
 
@@ -104,15 +105,15 @@ def _fields(near: NDArray, amid: Mask) -> Iterator[NDArray]:
             yield field
 
 
-def _rub_out(grid: _Grid, sheet: Sheet) -> None:
-    local = (sheet.points - grid.corner) / grid.step
+def _rub_out(grid: _Grid, cutout: Cutout) -> None:
+    local = (cutout.points - grid.corner) / grid.step
     low = complex(np.floor(local.real.min()), np.floor(local.imag.min()))
     local -= low
     columns, rows = int(local.real.max()) + 2, int(local.imag.max()) + 2
     nodes = grid.corner + grid.step * (low + np.arange(columns) + 1j * np.arange(rows)[:, None])
     seeds = (grid.tiles - grid.corner) / grid.step - low + (0.5 + 0.5j)
-    joints = _joints(grid, nodes - sheet.points[0, 0], seeds, sheet.ink)
-    pitch, whole = abs(grid.step), np.zeros_like(sheet.ink)
+    joints = _joints(grid, nodes - cutout.points[0, 0], seeds, cutout.ink)
+    pitch, whole = abs(grid.step), np.zeros_like(cutout.ink)
     slack = (grid.joint / 2 + 1.25) / pitch
     zones = []
     for way, joint in zip(_WAYS[:2], joints, strict=True):
@@ -125,8 +126,8 @@ def _rub_out(grid: _Grid, sheet: Sheet) -> None:
         zones.append((zone, 1j * way * grid.step / pitch))
         whole |= zone
     for zone, across in 2 * zones:  # twice, for the crossings
-        sheet.rub_out(zone, across, grid.joint + 1.25)
-    sheet.drop_crumbs(whole)
+        cutout.rub_out(zone, across, grid.joint + 1.25)
+    cutout.drop_crumbs(whole)
 
 
 def _joints(grid: _Grid, nodes: NDArray, seeds: NDArray, ink: Mask) -> list[Mask]:

@@ -4,10 +4,11 @@ from collections import defaultdict
 
 import numpy as np
 
+from ca_evac.arrays import Mask
 from ca_evac.plan.picture.drawing import UnusedColour
 from ca_evac.plan.picture.framing import Window
 from ca_evac.plan.picture.ink import FAINT, WIDEST_LIGHT_WALL_M
-from ca_evac.plan.picture.masks import Levels, Mask, patches, shrink, spread
+from ca_evac.plan.picture.masks import Levels, patches, shrink, spread
 from ca_evac.plan.picture.paint import MIN_EXIT_M, is_fringe, typical
 from ca_evac.plan.picture.palette import hue
 from ca_evac.plan.picture.reducing import COLOURED, Samples, chroma
@@ -72,9 +73,8 @@ def _by_hue(coloured: Mask, colours: Levels) -> list[Mask]:
         return []
     bands = np.zeros(coloured.shape, np.uint8)
     hues = hue(np.stack([plane[coloured] for plane in colours]))
-    bands[coloured] = present = (hues * (_HUE_BANDS / 360)).round().astype(
-        np.uint8
-    ) % _HUE_BANDS + 1
+    present = (hues * (_HUE_BANDS / 360)).round().astype(np.uint8) % _HUE_BANDS + 1
+    bands[coloured] = present
     return [bands == band for band in np.flatnonzero(np.bincount(present))]
 
 
