@@ -1,7 +1,7 @@
 """Everything wrong or doubtful about a scenario, found before it runs."""
 
 from ca_evac.crowd import Population
-from ca_evac.findings import behaviour, exits, floor, occupants, people, picture, stairs
+from ca_evac.findings import behaviour, colours, exits, floor, occupants, people, picture, stairs
 from ca_evac.findings.finding import Finding, RefusedError
 from ca_evac.plan import Plan
 from ca_evac.routing import Routes
@@ -12,6 +12,7 @@ __all__ = ["Finding", "RefusedError", "examine"]
 # Causes come before their effects.
 _EXAMINERS = (
     picture.about_inversion,
+    colours.about_coloured_walls,
     picture.about_scale,
     exits.about_missing_exits,
     exits.about_widths,
@@ -23,7 +24,7 @@ _EXAMINERS = (
     occupants.about_places,
     occupants.about_overrides,
     occupants.about_head_count,
-    picture.about_colours,
+    colours.about_unused_colours,
     people.about_settings,
     behaviour.about_behaviour,
     behaviour.about_hazards,

@@ -1,16 +1,15 @@
-"""Findings about how the picture was read: its scale, its colours, and which side is wall."""
+"""Findings about how the picture was read: its scale, and which side is wall."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from scipy import ndimage
 
-from ca_evac.arrays import XY, Mask
+from ca_evac.arrays import Mask
 from ca_evac.findings.finding import Finding
-from ca_evac.findings.wording import CHECK_SCALE, some
+from ca_evac.findings.wording import CHECK_SCALE
 from ca_evac.plan import Ground, Plan
-from ca_evac.plan.model import Sheet
-from ca_evac.plan.picture import WALL, Drawing, UnusedColour
+from ca_evac.plan.picture import WALL, Drawing
 from ca_evac.scenario import Scenario
 
 _NARROW_DOOR_M, _WIDE_DOOR_M, _ABSURD_DOOR_M = 0.6, 5.0, 15.0
@@ -50,37 +49,6 @@ def about_scale(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
             yield Finding("error", text, narrowest.centre)
         else:
             yield Finding("warning", text, narrowest.centre)
-
-
-def about_colours(scenario: Scenario, plan: Plan) -> Iterator[Finding]:
-    for sheet in plan.sheets:
-        colours = sheet.drawing.unused_colours
-        if walls := [colour for colour in colours if colour.like_walls]:
-            named, at = _colours(plan, sheet, walls)
-            yield Finding(
-                "warning",
-                f"these colours are drawn like walls, but people walk through them: {named}. Say "
-                f'what they are under [colors], as "{walls[0].colour}" = "wall" or "floor".',
-                at,
-            )
-        if others := [colour for colour in colours if not colour.like_walls]:
-            named, at = _colours(plan, sheet, others)
-            yield Finding(
-                "note",
-                f"colours without a meaning are floor if light and wall if dark: {named}. "
-                "Give one a meaning with --exit-color, --start-color or [colors].",
-                at,
-            )
-
-
-def _colours(plan: Plan, sheet: Sheet, colours: list[UnusedColour]) -> tuple[str, XY]:
-    """Some colours in words, and the place of the first."""
-    places = [tuple(np.add(colour.at_m, sheet.offset_m).tolist()) for colour in colours]
-    named = [
-        f"{colour.colour} ({colour.area_m2:,.1f} m2, near {plan.describe(place)})"
-        for colour, place in zip(colours, places, strict=True)
-    ]
-    return some(named, 8), places[0]
 
 
 def about_inversion(scenario: Scenario, plan: Plan) -> Iterator[Finding]:

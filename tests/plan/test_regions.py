@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ca_evac.plan import Ground
+from ca_evac.plan import Ground, read_plan
 from ca_evac.plan.building import COARSE_PITCH_M
 from ca_evac.plan.reading import drawings_of, read_floor
 from ca_evac.scenario import load
@@ -123,3 +123,16 @@ def test_an_exit_that_serves_only_a_pocket_is_blocked(read):
 def test_a_narrow_corridor_alone_is_served(read):
     plan = read(Sketch(((0, 0, 8, 0.6),), ((8, 0, 8.2, 0.6),)))
     assert plan.area_m2(Ground.SERVED) == pytest.approx(4.8, abs=0.1)
+
+
+def test_variants_share_the_pictures_of_many_floors(storeys):
+    scenario = load(**storeys(levels=range(6)))
+    first, second = (drawings_of(scenario.storeys.values()) for _ in range(2))
+    assert len(set(first)) == 6 and first == second
+
+
+def test_each_point_finds_its_sheet(storeys):
+    plan = read_plan(load(**storeys(levels=range(5))).building)
+    boxes = np.array([sheet.box_m for sheet in plan.sheets])
+    for x, y in (boxes[:, :2].T, boxes[:, 2:].T):
+        assert plan.sheets_at(x, y).tolist() == list(range(9))

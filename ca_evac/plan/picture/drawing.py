@@ -35,6 +35,19 @@ class UnusedColour:
 
 
 @dataclass(frozen=True, eq=False)
+class Band:
+    """Green or blue that is read as an exit or a start area, and has the shape of a wall."""
+
+    colour: str  # #rrggbb
+    role: int  # EXIT or START
+    length_m: float
+    thickness_m: float
+    bent: bool  # it turns a corner, branches or closes on itself
+    at_m: tuple[float, float]  # a point on it
+    sides_m: NDArray[np.float64]  # if it is straight, for each long side a few points beside that
+
+
+@dataclass(frozen=True, eq=False)
 class Drawing:
     """The part of a picture that is read. In every array, row 0 is the bottom row."""
 
@@ -50,6 +63,7 @@ class Drawing:
     shut: NDArray[np.bool_] | None = None
     # Pixels that are WALL, but look like the sheet's frame. Only the exits can confirm that.
     border: NDArray[np.bool_] | None = None
+    bands: tuple[Band, ...] = ()  # longest first
 
     @property
     def bounds_m(self) -> tuple[float, float, float, float]:

@@ -93,6 +93,19 @@ def outline(patch: Mask) -> Mask:
     return patch & ~shrink(np.pad(patch, 1), 1)[1:-1, 1:-1]
 
 
+def half_outline(patch: Mask) -> float:
+    """In pixels. For lines and walls, that is about their length."""
+    padded = np.pad(patch, 1)
+    return sum(np.count_nonzero(view[1:] != view[:-1]) for view in (padded, padded.T)) / 2
+
+
+def inner_point(patch: Mask) -> tuple[int, int]:
+    """The middle pixel of the patch's middle row."""
+    rows = np.flatnonzero(patch.any(1))
+    columns = np.flatnonzero(patch[row := rows[rows.size // 2]])
+    return int(row), int(columns[columns.size // 2])
+
+
 def chains(a: NDArray[np.intp], b: NDArray[np.intp], count: int) -> list[NDArray[np.intp]]:
     """The groups that the links from `a` to `b` make among `count` things."""
     if not a.size:

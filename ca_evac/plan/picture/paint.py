@@ -19,7 +19,7 @@ from ca_evac.plan.picture.masks import (
     spread,
     widened,
 )
-from ca_evac.plan.picture.palette import Paint, assign, hue, hue_difference
+from ca_evac.plan.picture.palette import Paint, assign, hex_name, hue, hue_difference
 from ca_evac.plan.picture.reducing import COLOURED, Samples, chroma
 
 MIN_EXIT_M = 0.35  # nobody passes a narrower gap
@@ -41,10 +41,22 @@ class Painted:
     shade: Levels  # on paint: 255 for the plain colour, less where ink lies on it
 
 
-def find_paint(samples: Samples, paints: list[Paint], pixel_m: float, invert: bool) -> Painted:
+@dataclass(frozen=True)
+class Daub:
+    """A patch that is an exit or a start area only because it is green or blue."""
+
+    colour: str  # #rrggbb
+    role: int
+    box: Box
+    patch: Mask
+
+
+def find_paint(
+    samples: Samples, paints: list[Paint], pixel_m: float, invert: bool
+) -> tuple[Painted, list[Daub]]:
     shape = samples.tone.shape
     found = Painted(np.zeros(shape, bool), np.zeros(shape, np.uint8), np.zeros(shape, np.uint8))
-    chosen = _nearest_paints(samples.striking, paints)
+    chosen, daubs = _nearest_paints(samples.striking, paints), []
     for number, paint in enumerate(paints, 1):
         tinted = chosen == number
         if paint.role == EXIT and (whole := bounds(tinted)):
@@ -59,7 +71,9 @@ def find_paint(samples: Samples, paints: list[Paint], pixel_m: float, invert: bo
                 found.mask[box] |= patch
                 found.roles[box][patch] = paint.role
                 found.shade[box][patch] = _shade(samples, box, patch, colour, paint, invert)
-    return found
+                if not paint.given:
+                    daubs.append(Daub(hex_name(colour[:, 0]), paint.role, box, patch))
+    return found, daubs
 
 
 def close_jambs(roles: Levels, pixel_m: float) -> None:

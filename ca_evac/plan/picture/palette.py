@@ -1,5 +1,6 @@
 """Which colours mean what, and how far a pixel may stray from them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -91,6 +92,10 @@ def assign(paints: list[Paint], colours: Levels) -> Levels:
         better = paint.tints(colours) & (distance < nearest)
         chosen[better], nearest[better] = number, distance[better]
     return chosen
+
+
+def hex_name(colour: Iterable[int]) -> str:
+    return "#{:02x}{:02x}{:02x}".format(*colour)
 
 
 def hue(colours: NDArray) -> NDArray[np.float32]:

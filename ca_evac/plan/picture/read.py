@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ca_evac.plan.picture.bands import find_bands
 from ca_evac.plan.picture.border import find_border
 from ca_evac.plan.picture.cleaning import clean
 from ca_evac.plan.picture.drawing import WALL, Drawing
@@ -23,19 +24,30 @@ def read_drawing(reading: Reading) -> Drawing:
     sha256, pixel_m = picture.sha256, part.pixel_m
     del picture  # and the decoded original with it
 
-    painted = find_paint(samples, palette(reading), pixel_m, reading.invert)
+    painted, daubs = find_paint(samples, palette(reading), pixel_m, reading.invert)
     paper = paper_tone(samples.tone)
     ink = find_ink(samples, painted, paper, pixel_m)
     unused = unused_colours(samples, painted.mask, ink, paper, part)
+    bands = find_bands(daubs, ink, part)
     roles, small_copy = painted.roles, preview(samples)
     np.putmask(roles, ink, WALL)
     dark = samples.tone <= int(DARK_SHARE * paper)
-    del samples, painted, ink
+    del samples, painted, daubs, ink
 
     untouched = np.zeros((2, *roles.shape), bool)
     cleaned, shut = clean(roles, dark, pixel_m) if reading.clean else untouched
     close_jambs(roles, pixel_m)
     border = find_border((roles == WALL) & ~shut, pixel_m) if reading.clean else None
     return Drawing(
-        part.frame, roles, cleaned, pixel_m, part.origin_m, small_copy, unused, sha256, shut, border
+        frame=part.frame,
+        roles=roles,
+        cleaned=cleaned,
+        pixel_m=pixel_m,
+        origin_m=part.origin_m,
+        preview=small_copy,
+        unused_colours=unused,
+        sha256=sha256,
+        shut=shut,
+        border=border,
+        bands=bands,
     )

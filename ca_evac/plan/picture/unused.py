@@ -5,19 +5,18 @@ from collections import defaultdict
 import numpy as np
 
 from ca_evac.arrays import Mask
+from ca_evac.plan.picture.bands import is_band
 from ca_evac.plan.picture.drawing import UnusedColour
 from ca_evac.plan.picture.framing import Window
 from ca_evac.plan.picture.ink import FAINT, WIDEST_LIGHT_WALL_M
-from ca_evac.plan.picture.masks import Levels, patches, shrink, spread
+from ca_evac.plan.picture.masks import Levels, inner_point, patches, shrink, spread
 from ca_evac.plan.picture.paint import MIN_EXIT_M, is_fringe, typical
-from ca_evac.plan.picture.palette import hue
+from ca_evac.plan.picture.palette import hex_name, hue
 from ca_evac.plan.picture.reducing import COLOURED, Samples, chroma
 
 _SAME_COLOUR = 32  # levels of any channel
 _SOFT_EDGE_PX = 2
 _HUE_BANDS = 12
-_THICKEST_WALL_M, _SHORTEST_WALL_M = 1.3, 3.0
-_SLENDER = 5  # a wall's length over its thickness
 
 
 def unused_colours(
@@ -42,29 +41,17 @@ def unused_colours(
                 continue
             colour = typical(colours, patch)[:, 0].astype(int)
             alike = (key for key in found if np.abs(colour - key).max() <= _SAME_COLOUR)
-            row, column = _inner_point(patch)
+            row, column = inner_point(patch)
             x, y = box[1].start + column + 0.5, box[0].start + row + 0.5
-            like_walls = _is_band(patch & ~ink[box], pixel_m) and ink[box][patch].mean() < 0.5
+            like_walls = is_band(patch & ~ink[box], pixel_m) and ink[box][patch].mean() < 0.5
             found[next(alike, tuple(colour))].append((int(patch.sum()), x, y, like_walls))
     listed = []
     for key, spots in found.items():
         _, x, y, like_walls = max(spots, key=lambda spot: (spot[3], spot[0]))
         area_m2 = sum(spot[0] for spot in spots) * pixel_m**2
         at_m = float(left + x * pixel_m), float(bottom + y * pixel_m)
-        name = "#{:02x}{:02x}{:02x}".format(*key)
-        listed.append(UnusedColour(name, area_m2, at_m, bool(like_walls)))
+        listed.append(UnusedColour(hex_name(key), area_m2, at_m, bool(like_walls)))
     return tuple(sorted(listed, key=lambda unused: -unused.area_m2))
-
-
-def _is_band(patch: Mask, pixel_m: float) -> bool:
-    """Whether a patch is as long and narrow as a wall, to judge by its area and its outline."""
-    padded = np.pad(patch, 1)
-    faces = sum(np.count_nonzero(view[1:] != view[:-1]) for view in (padded, padded.T))
-    length = faces / 2 * pixel_m
-    if length < _SHORTEST_WALL_M:
-        return False
-    thickness = np.count_nonzero(patch) * pixel_m**2 / length
-    return bool(thickness <= min(_THICKEST_WALL_M, length / _SLENDER))
 
 
 def _by_hue(coloured: Mask, colours: Levels) -> list[Mask]:
@@ -76,10 +63,3 @@ def _by_hue(coloured: Mask, colours: Levels) -> list[Mask]:
     present = (hues * (_HUE_BANDS / 360)).round().astype(np.uint8) % _HUE_BANDS + 1
     bands[coloured] = present
     return [bands == band for band in np.flatnonzero(np.bincount(present))]
-
-
-def _inner_point(patch: Mask) -> tuple[int, int]:
-    """The middle pixel of the patch's middle row."""
-    rows = np.flatnonzero(patch.any(1))
-    columns = np.flatnonzero(patch[row := rows[rows.size // 2]])
-    return int(row), int(columns[columns.size // 2])
