@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import cache
 
-from ca_evac.jit import on_compiling
+from ca_evac.jit import cache_folder, on_compiling
+from ca_evac.store.folder import unwritable
 
 Show = Callable[[int, int], None]  # called with the runs done and the runs in all
 
@@ -16,7 +17,13 @@ def working() -> Iterator[Show]:
 
     @cache
     def compiling() -> None:
-        print("Compiling for this computer. This happens once.", file=sys.stderr)
+        again = "This happens once."
+        if closed := unwritable(cache_folder() / "kernels"):
+            again = (
+                f"This happens on every start, since {closed} cannot be written to. Set "
+                "CA_EVAC_CACHE to a folder that can."
+            )
+        print("Compiling for this computer.", again, file=sys.stderr)
 
     bar = _bar() if sys.stderr.isatty() else nullcontext(lambda done, total: None)
     with bar as show, on_compiling(compiling):

@@ -21,11 +21,16 @@ def unused_folder(stem: str) -> Path:
     return next(Path(name) for name in names if not os.path.lexists(name))
 
 
+def unwritable(folder: Path) -> Path | None:
+    """The folder, or the nearest one above it that exists, if nothing can be written there."""
+    existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    return None if existing.is_dir() and os.access(existing, os.W_OK | os.X_OK) else existing
+
+
 def guard(folder: Path, kind: str, names: Iterable[str]) -> None:
     """Refuse, before any work, a folder in which these files cannot or must not be written."""
-    existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
-    if not existing.is_dir() or not os.access(existing, os.W_OK | os.X_OK):
-        raise InputError(f"{existing} is not a folder that can be written to. Give another --out.")
+    if closed := unwritable(folder):
+        raise InputError(f"{closed} is not a folder that can be written to. Give another --out.")
     manifest = _manifest(folder)
     for name in names:
         if os.path.lexists(folder / name) and not _is_ours(folder / name, manifest.get(kind, {})):

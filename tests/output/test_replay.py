@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 import ca_evac
-from ca_evac.output.replay import recording
+from ca_evac.output.replay import recording, video
 from ca_evac.output.replay.density import local_density
 from ca_evac.output.replay.page import side_by_side
 from ca_evac.output.replay.recording import record
@@ -63,6 +63,16 @@ def test_films(draw, tmp_path):
     assert imageio_ffmpeg.count_frames_and_secs(str(mp4))[0] >= frames
     with pytest.raises(ca_evac.InputError, match="gif or mp4"):
         ca_evac.save(result, tmp_path / "c", video="avi")
+
+
+def test_a_film_that_is_cut_short_replaces_nothing(draw, tmp_path, monkeypatch):
+    result = ca_evac.run(**draw(room(4, 3, 1)), people=2, runs=1)
+    film = ca_evac.save(result, tmp_path / "out", report=False, video="mp4") / "replay.mp4"
+    before = film.read_bytes()
+    monkeypatch.setattr(video, "_H264", "-c:v unknown")
+    with pytest.raises(ca_evac.InputError, match="Earlier results are kept"):
+        ca_evac.save(result, tmp_path / "out", report=False, video="mp4")
+    assert film.read_bytes() == before
 
 
 def test_stairs_are_graded_as_stairs(draw, monkeypatch):

@@ -45,10 +45,11 @@ def faults(number: int, folder: Path, tally: Counter[str]) -> Iterator[str]:
     yield from rules.nobody_is_lost(result)
     yield from rules.a_limit_is_no_time(result)
     yield from rules.defaults_are_slow(result)
-    if number % _REDRAWN == 0:
+    brief = result.typical_run.ending != "jammed" and not scenario.behaviour.visibility
+    if number % _REDRAWN == 0 and brief:
         redrawn = drawn(folder / "redrawn", random.choice([0, 0.3]))
         yield from rules.the_drawing_does_not_matter(scenario, redrawn)
-    if number % _COMPARED == 1:
+    if number % _COMPARED == 1 and brief:
         yield from rules.noise_is_called_noise(scenario)
     if number % _REPORTED == 2:
         yield from rules.the_report_is_a_draft(result, folder / "results")

@@ -17,7 +17,7 @@ WIDE_IN, HALF_IN = 9.6, 4.8  # a figure across the page, and one of two side by 
 TEXT_PT = 9
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
-BLUE, SKY, GREEN, YELLOW = "#0072b2", "#56b4e9", "#009e73", "#f0e442"
+BLUE, SKY, GREEN = "#0072b2", "#56b4e9", "#009e73"
 ORANGE, RED, PURPLE = "#e69f00", "#d55e00", "#cc79a7"
 INK, GREY, PALE = "#1f2933", "#66717d", "#e4e7eb"
 MODEL_COLOURS = {"ca": BLUE, "sfm": RED}

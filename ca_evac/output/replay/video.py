@@ -1,8 +1,12 @@
 """A typical run as a GIF or an MP4."""
 
+import errno
 import math
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -28,6 +32,7 @@ from ca_evac.studies.ensemble import Result
 _FRAMES_PER_S = 10
 _MOST_FRAMES = 200
 _SMALLEST_PX = 3
+_H264 = "-c:v libx264 -preset veryfast -crf 25 -pix_fmt yuv420p"
 _SHADES = (*LEVEL_COLOURS, WAITING_COLOUR)
 
 
@@ -52,21 +57,19 @@ def _write_gif(path: Path, first: Image.Image, rest: Iterator[Image.Image]) -> N
 
 
 def _write_mp4(path: Path, first: Image.Image, rest: Iterator[Image.Image]) -> None:
-    import imageio_ffmpeg
+    """imageio's own writer ignores ffmpeg's status, so a full disk would go unnoticed."""
+    from imageio_ffmpeg import get_ffmpeg_exe
 
-    even = (0, 0, first.width // 2 * 2, first.height // 2 * 2)
-    film = imageio_ffmpeg.write_frames(
-        str(path.absolute()),
-        even[2:],
-        fps=_FRAMES_PER_S,
-        macro_block_size=2,
-        output_params=["-preset", "veryfast"],
-    )
-    film.send(None)
-    film.send(first.crop(even).tobytes())
-    for picture in rest:
-        film.send(picture.crop(even).tobytes())
-    film.close()
+    source = f"-f rawvideo -pix_fmt rgb24 -s {first.width}x{first.height} -r {_FRAMES_PER_S} -i -"
+    even = f"-vf crop={first.width // 2 * 2}:{first.height // 2 * 2}:0:0"
+    words = f"-v error -xerror {source} {even} {_H264}".split()
+    with Popen([get_ffmpeg_exe(), *words, path.absolute()], stdin=PIPE, stderr=PIPE) as ffmpeg:
+        assert ffmpeg.stdin
+        with suppress(BrokenPipeError):
+            ffmpeg.stdin.writelines(picture.tobytes() for picture in chain([first], rest))
+        complaint = ffmpeg.communicate()[1].decode(errors="replace").partition("\n")[0]
+    if ffmpeg.returncode:
+        raise OSError(errno.EIO, complaint or "ffmpeg stopped before the film's end")
 
 
 def _pictures(plan: Plan, recording: Recording) -> Iterator[Image.Image]:
@@ -130,8 +133,8 @@ class _Crowd:
 
     def draw(self, frame: Frame, shade: Ints) -> None:
         """The frame's first people, as many as there are shades."""
-        x, y, sheet = (values[: len(shade)] for values in (frame.x, frame.y, frame.sheet))
-        at = np.column_stack([x, y]) * self.px_per_m[sheet, None] + self.origin[sheet]
+        places, sheet = np.column_stack([frame.x, frame.y])[: len(shade)], frame.sheet[: len(shade)]
+        at = places * self.px_per_m[sheet, None] + self.origin[sheet]
         for across in np.unique(self.across):
             sized = self.across[sheet] == across
             self.dots.set(markersize=across * 72 / DPI, markeredgewidth=across / 30)
