@@ -77,7 +77,7 @@ BEND = ((0, 0, 12, 1), (11, 0, 12, 9))
     "sketch",
     [
         room(14, 8, 8, angle=20),
-        passage(1, 1, 8, 1, back=2),
+        passage(1, 1, 8, 1.5, back=2),
         Sketch(BEND, ((11, 9, 12, 9.2),), starts=BEND, angle=35),
     ],
     ids=["a wide exit", "a row of people", "a full corridor"],

@@ -19,11 +19,11 @@ from ca_evac.plan.picture.masks import (
     spread,
 )
 from ca_evac.plan.picture.paint import Daub
+from ca_evac.plan.picture.reducing import COLOURED, Samples, chroma
 
 _THICKEST_M, _SHORTEST_M = 1.3, 3.0
 _SLENDER = 5  # a wall's length over its thickness
-_THICKEST_ROW_M = 0.6  # a straight start area that is broader is a row of people
-_IN_THE_OPEN = 0.7  # the share of its outline with neither ink nor more paint beside it
+_IN_THE_OPEN = 0.7  # the share of its outline with neither wall nor more paint beside it
 _SOFT_EDGE_PX = 2
 _BESIDE_M = 0.35
 
@@ -37,31 +37,35 @@ def is_band(patch: Mask, pixel_m: float) -> bool:
     return bool(thickness <= min(_THICKEST_M, length / _SLENDER))
 
 
-def find_bands(daubs: list[Daub], ink: Mask, window: Window) -> tuple[Band, ...]:
+def find_bands(
+    daubs: list[Daub], ink: Mask, dark: Mask, samples: Samples, window: Window
+) -> tuple[Band, ...]:
     """The parts of exits and start areas that may be walls in coloured ink; longest first."""
-    found = [band for daub in daubs for band in _bands_in(daub, ink[daub.box], window)]
+    found: list[Band] = []
+    for daub in daubs:
+        grey = chroma(samples.mean[:, *daub.box]) < COLOURED
+        walls = ink[daub.box] & (dark[daub.box] | grey)  # not the soft edge of a coloured line
+        found += _bands_in(daub, walls, window)
     return tuple(sorted(found, key=lambda band: -band.length_m))
 
 
-def _bands_in(daub: Daub, ink: Mask, window: Window) -> Iterator[Band]:
-    pixel_m, paint = window.pixel_m, daub.patch & ~ink
+def _bands_in(daub: Daub, walls: Mask, window: Window) -> Iterator[Band]:
+    pixel_m, paint = window.pixel_m, daub.patch
     if half_outline(paint) * pixel_m < _SHORTEST_M:
         return
     reach = max(1, round(_THICKEST_M / 2 / pixel_m))
     narrow = paint & ~spread(shrink(paint, reach), reach)
     for box, part in patches(narrow, margin=_SOFT_EDGE_PX + 1):
-        if not is_band(part, pixel_m):
-            continue
-        band = _measured(daub, box, part, window)
         # A start area is narrow too where it fills a corridor, or the gaps between furniture.
-        broad = not band.bent and band.thickness_m > _THICKEST_ROW_M
-        if daub.role != START or (not broad and _in_the_open(part, paint[box], ink[box])):
-            yield band
+        if is_band(part, pixel_m) and (
+            daub.role != START or _in_the_open(part, paint[box], walls[box])
+        ):
+            yield _measured(daub, box, part, window)
 
 
-def _in_the_open(part: Mask, paint: Mask, ink: Mask) -> bool:
+def _in_the_open(part: Mask, paint: Mask, walls: Mask) -> bool:
     beside = spread(part, 1) & ~part
-    free = beside & ~paint & ~spread(ink, _SOFT_EDGE_PX)
+    free = beside & ~paint & ~spread(walls & ~paint, _SOFT_EDGE_PX)
     return np.count_nonzero(free) > _IN_THE_OPEN * np.count_nonzero(beside)
 
 
@@ -85,4 +89,4 @@ def _measured(daub: Daub, box: Box, part: Mask, window: Window) -> Band:
     row, column = inner_point(part)
     x, y = in_metres(row + box[0].start, column + box[1].start)[0].tolist()
     sides = np.array([middle - step, middle + step])
-    return Band(daub.colour, daub.role, length, area / length, bool(bent), (x, y), sides)
+    return Band(daub.colour, daub.role, length, bool(bent), (x, y), sides)

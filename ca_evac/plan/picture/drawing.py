@@ -41,7 +41,6 @@ class Band:
     colour: str  # #rrggbb
     role: int  # EXIT or START
     length_m: float
-    thickness_m: float
     bent: bool  # it turns a corner, branches or closes on itself
     at_m: tuple[float, float]  # a point on it
     sides_m: NDArray[np.float64]  # if it is straight, for each long side a few points beside that

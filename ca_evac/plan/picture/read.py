@@ -28,10 +28,10 @@ def read_drawing(reading: Reading) -> Drawing:
     paper = paper_tone(samples.tone)
     ink = find_ink(samples, painted, paper, pixel_m)
     unused = unused_colours(samples, painted.mask, ink, paper, part)
-    bands = find_bands(daubs, ink, part)
     roles, small_copy = painted.roles, preview(samples)
     np.putmask(roles, ink, WALL)
     dark = samples.tone <= int(DARK_SHARE * paper)
+    bands = find_bands(daubs, ink, dark, samples, part)
     del samples, painted, daubs, ink
 
     untouched = np.zeros((2, *roles.shape), bool)
