@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ca_evac.plan import Ground
+from ca_evac.plan import Ground, read_plan
 from ca_evac.plan.building import COARSE_PITCH_M
-from ca_evac.plan.reading import drawing_of, read_floor
+from ca_evac.plan.reading import drawings_of, read_floor
 from ca_evac.scenario import load
 from ca_evac.scenario.sketch import Sketch
 
@@ -42,7 +42,7 @@ def test_on_the_raster_of_a_large_plan_a_narrow_door_passes(draw, angle, offset,
         (floor,) = load(
             **draw(two_rooms(gap, wall, angle, offset), scale)
         ).building.storeys.values()
-        return read_floor(drawing_of(floor), floor, COARSE_PITCH_M).area_m2(Ground.CUT_OFF)
+        return read_floor(drawings_of([floor])[0], floor, COARSE_PITCH_M).area_m2(Ground.CUT_OFF)
 
     assert cut_off(0.6) == 0
     assert cut_off(0.34) > 5
@@ -123,3 +123,16 @@ def test_an_exit_that_serves_only_a_pocket_is_blocked(read):
 def test_a_narrow_corridor_alone_is_served(read):
     plan = read(Sketch(((0, 0, 8, 0.6),), ((8, 0, 8.2, 0.6),)))
     assert plan.area_m2(Ground.SERVED) == pytest.approx(4.8, abs=0.1)
+
+
+def test_variants_share_the_pictures_of_many_floors(storeys):
+    scenario = load(**storeys(levels=range(6)))
+    first, second = (drawings_of(scenario.storeys.values()) for _ in range(2))
+    assert len(set(first)) == 6 and first == second
+
+
+def test_each_point_finds_its_sheet(storeys):
+    plan = read_plan(load(**storeys(levels=range(5))).building)
+    boxes = np.array([sheet.box_m for sheet in plan.sheets])
+    for x, y in (boxes[:, :2].T, boxes[:, 2:].T):
+        assert plan.sheets_at(x, y).tolist() == list(range(9))
