@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import shapely
+from PIL import Image
 
 from ca_evac.engines import simulate
 from ca_evac.errors import InputError
@@ -128,7 +129,9 @@ def test_a_hazard_off_the_floor_is_refused(draw):
 
 @pytest.mark.parametrize("angle", [17, 40, 75])
 def test_bodies_follow_a_route_along_the_edge_of_a_berth(draw, angle):
-    settings = draw(Sketch(((0, 0, 5, 6),), ((5, 3.4, 5.2, 4.4),)), angle=angle)
-    fire = {"circle": (3.2, 5.5, 0.5), "units": "m", "safe_distance": 4.0}
+    settings = draw(Sketch(((0, 0, 5, 6),), ((5, 3.4, 5.2, 4.4),)), scale=0.02)
+    with Image.open(settings["source"]) as picture:
+        picture.rotate(angle, expand=True).save(settings["source"])
+    fire = {"circle": (4.2, 5.5, 0.4), "units": "m", "safe_distance": 4.0}
     result = run(**settings, people=20, model="sfm", runs=12, hazards=[fire])
     assert "jammed" not in {each.ending for each in result.runs}
