@@ -5,6 +5,8 @@ from typing import Any, get_args
 from ca_evac.scenario.occupants import Profile
 from tools.soak.buildings import Building, Keys, Random, sometimes
 
+AMPLE_S = 1200  # for any of these buildings to empty
+
 
 def occupants(random: Random, building: Building) -> Keys:
     """The scenario keys that do not depend on how the building is drawn."""
@@ -17,6 +19,7 @@ def occupants(random: Random, building: Building) -> Keys:
         "model": model,
         "calibration": _one_of(random, "design", "design", "design", "lab", "lab", "paper"),
         "seed": int(random.integers(1000)),
+        "time_limit": AMPLE_S,
         **crowd,
         **_habits(random, building),
         **sometimes(

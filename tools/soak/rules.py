@@ -13,6 +13,7 @@ from ca_evac.output.studies.terminal import study_text
 from ca_evac.output.summary import to_json
 from ca_evac.output.terminal import run_text
 from ca_evac.verification.data import DESIGN_FLOW
+from tools.soak.occupants import AMPLE_S
 from tools.soak.paths import path_faults
 
 _CLOSING_S = 3.0  # for someone who is in the doorway when it closes
@@ -50,9 +51,10 @@ def a_limit_is_no_time(result: Result) -> Iterator[str]:
         yield "an RSET or a headline is given with people inside"
     if (run.exit_time > scenario.time_limit).any():
         yield "somebody got out after the time limit"
-    # Arches belong to the papers' social forces, and the blind may search for ever.
+    # The papers' social forces stall at narrow doors, and in smoke people may search for ever.
     may_jam = (scenario.model, scenario.calibration) == ("sfm", "paper")
-    if run.ending == "jammed" and not (may_jam or scenario.behaviour.visibility):
+    stuck = run.ending == "jammed" or (run.ending, scenario.time_limit) == ("out of time", AMPLE_S)
+    if stuck and not (may_jam or scenario.behaviour.visibility):
         yield "a crowd jammed"
     to_json(facts)
 
