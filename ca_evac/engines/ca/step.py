@@ -15,6 +15,8 @@ from ca_evac.engines.ca.timetable import book, take_due
 from ca_evac.jit import lean_kernel, rule
 from ca_evac.processor import prefetch
 
+_MANY, _AHEAD = 100, 8  # with so many due, the records of a later one are fetched in advance
+
 
 @rule
 def _chance_of_going(a: Automaton, i: int) -> float:
@@ -108,8 +110,9 @@ def _tick(a: Automaton) -> None:
     waits = steps = doubts = queued = walks = 0
     count = take_due(a.timetable)
     for n in range(count):
-        ahead = due[u64(min(n + 6, count - 1))]
-        prefetch(a.grid.choices[u32(a.people.route[ahead])], a.walkers[ahead].cell)
+        if count > _MANY:
+            ahead = due[u64(min(n + _AHEAD, count - 1))]
+            prefetch(a.grid.choices[u32(a.people.route[ahead])], a.walkers[ahead].cell)
         i = due[n]
         plain, stays = choose(a, i, horizon), a.walkers[i].move == STAY
         waits = _add(waiting, waits, i, plain & stays)
