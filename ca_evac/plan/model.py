@@ -10,7 +10,7 @@ import numpy as np
 from ca_evac.arrays import XY, Floats, Ints, Mask
 from ca_evac.plan.hazards import Hazard
 from ca_evac.plan.levels import Area, CountingLine, Flight, Portal, Stairway
-from ca_evac.plan.parts import Exit, Gates, Ground, Region
+from ca_evac.plan.parts import Exit, Gates, Ground, Region, beside
 from ca_evac.plan.picture import Drawing
 
 T = TypeVar("T")
@@ -92,10 +92,7 @@ class Plan:
     @cached_property
     def doorsteps(self) -> tuple[Ints, Ints]:
         """Flat indices: each walkable pixel beside an exit, and the exit's pixel beside it."""
-        painted, columns = self.exit_pixels, self.ground.shape[1]
-        before = np.add.outer(painted, [1, -1, columns, -columns]).ravel() % self.ground.size
-        free = self.walkable.flat[before]
-        return before[free], painted.repeat(4)[free]
+        return beside(self.exit_pixels, self.walkable)
 
     @property
     def own_flights(self) -> list[Flight]:

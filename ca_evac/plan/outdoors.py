@@ -11,7 +11,7 @@ from scipy import ndimage
 from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.plan.clearance import body_radius
 from ca_evac.plan.ink import Ink, Pixels
-from ca_evac.plan.parts import Gates
+from ca_evac.plan.parts import Gates, beside
 from ca_evac.plan.picture import EXIT, FLOOR, WALL
 
 _PORCH_M = 3.0  # how far beyond its doorway an exit may be painted
@@ -48,13 +48,8 @@ class Spaces(NamedTuple):
 
 
 def doorsteps(body: Mask, exit_at: Ints) -> Doorsteps:
-    rows, columns = np.divmod(np.flatnonzero(exit_at >= 0), body.shape[1])
-    exit_ = np.tile(exit_at[rows, columns], 4)
-    rows = np.concatenate([rows - 1, rows + 1, rows, rows]).clip(0, body.shape[0] - 1)
-    columns = np.concatenate([columns, columns, columns - 1, columns + 1])
-    columns = columns.clip(0, body.shape[1] - 1)
-    free = body[rows, columns]
-    return Doorsteps((rows[free], columns[free]), exit_[free])
+    before, painted = beside(np.flatnonzero(exit_at >= 0), body)
+    return Doorsteps(np.divmod(before, body.shape[1]), exit_at.flat[painted])
 
 
 def spaces(body: Mask, ink: Ink, pitch: float) -> Spaces:

@@ -92,6 +92,17 @@ class Gates:
         return index[..., 1].clip(0, shape[0] - 1), index[..., 0].clip(0, shape[1] - 1)
 
 
+def beside(painted: Ints, floor: Mask) -> tuple[Ints, Ints]:
+    """Flat indices: each pixel of `floor` that adjoins one of `painted`, and the one it adjoins.
+
+    No floor may lie on the raster's rim.
+    """
+    columns = floor.shape[1]
+    before = np.add.outer(painted, [1, -1, columns, -columns]).ravel() % floor.size
+    free = floor.flat[before]
+    return before[free], painted.repeat(4)[free]
+
+
 def keep_exits(kept: Mask, exit_at: Ints, ground: Ints) -> None:
     """In the rasters, number only the exits that are `kept`, and make the others solid."""
     painted = np.flatnonzero(exit_at >= 0)

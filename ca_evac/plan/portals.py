@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from ca_evac.arrays import Floats, Ints
 from ca_evac.plan.levels import Portal
 from ca_evac.plan.model import Plan
-from ca_evac.plan.parts import Gates, Ground, keep_exits
+from ca_evac.plan.parts import Gates, Ground, beside, keep_exits
+from ca_evac.plan.picture.masks import components
 
 _WELL_REACH_M = 6.0  # behind the first step, past any drawn treads
 _WELL_M2_PER_M = 16.0  # of the stair's width: the largest room that is taken for its well
@@ -24,16 +23,15 @@ def portal_at(plan: Plan, exit_: int, line: Floats) -> Portal | None:
     centre, length = line.mean(0), float(np.hypot(*(line[1] - line[0])))
     reach = np.array([-1, 1]) * (length / 2 + 2)
     (r0, r1), (c0, c1) = plan.pixel(centre[0] + reach, centre[1] + reach)
-    own = np.argwhere(plan.exit_at[r0 : r1 + 1, c0 : c1 + 1] == exit_) + np.array([r0, c0])
-    around = (own[:, None] + [(0, 1), (0, -1), (1, 0), (-1, 0)]).reshape(-1, 2)
-    around = np.unique(np.ravel_multi_index(tuple(around.T), plan.ground.shape, mode="clip"))
-    around = around[plan.walkable.flat[around]]
+    rows, columns = np.nonzero(plan.exit_at[r0 : r1 + 1, c0 : c1 + 1] == exit_)
+    own = np.ravel_multi_index((rows + r0, columns + c0), plan.ground.shape)
+    around = np.unique(beside(own, plan.walkable)[0])
     left = (line[0] - line[1]) / length
     points = np.column_stack(plan.centres(around)) - centre
-    beside = np.abs(points @ left) < length / 2
+    abreast = np.abs(points @ left) < length / 2
     sides = []
     for outward in (np.array([left[1], -left[0]]), np.array([-left[1], left[0]])):
-        on = beside & (points @ outward < 0)
+        on = abreast & (points @ outward < 0)
         regions = _regions_under(plan, around[on])
         sides.append((sum(plan.regions[k].area_m2 for k in regions), outward, on))
     area, outward, on = max(sides, key=lambda side: side[0])
@@ -60,8 +58,8 @@ def joined(plan: Plan, portals: Sequence[Portal], stair_ends: Ints) -> Plan:
     for one, other in zip(portals[::2], portals[1::2], strict=True):
         first, *rest = _regions_under(plan, np.append(one.pixels, other.pixels))
         pairs += [(first, k) for k in rest]
-    graph = coo_array((np.ones(len(pairs)), np.transpose(pairs)), shape=(outside + 1,) * 2)
-    _, group = connected_components(graph, directed=False)
+    a, b = np.transpose(pairs)
+    group = components(a, b, outside + 1)
     lost = (group[:-1] != group[-1]) & [r.ground == Ground.SERVED for r in plan.regions]
     if lost.any():
         ground[lost[plan.region_at]] = Ground.CUT_OFF

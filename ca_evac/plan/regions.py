@@ -55,10 +55,8 @@ def find_regions(
         np.subtract.at(pixels, labels[porch.pixels], ground[porch.pixels] != Ground.OUTDOORS)
         ground[porch.pixels] = Ground.OUTDOORS
     each = [
-        Region(
-            Ground(kinds[k]), float(pixels[k] * pitch**2), (float(x), float(y)), bool(on_edge[k])
-        )
-        for k, (_, x, y) in enumerate(widest if pixels[-1] else widest[:-1])
+        Region(Ground(kinds[k]), float(pixels[k] * pitch**2), (x, y), bool(on_edge[k]))
+        for k, (_, x, y) in enumerate((widest if pixels[-1] else widest[:-1]).tolist())
     ]
     return Regions(labels, walkable, share, ground, each, porches)
 
@@ -75,9 +73,8 @@ def _label(
         floor.labels[outdoors.body] = len(floor.on_edge)
     elif len(opened[0]):
         floor = spaces(body, ink, pitch)
-    return Spaces(
-        floor.labels, np.append(floor.on_edge, True)
-    ), outdoors.porches if outdoors else {}
+    porches = outdoors.porches if outdoors else {}
+    return Spaces(floor.labels, np.append(floor.on_edge, True)), porches
 
 
 def _kinds(ink: Ink, labels: Ints, steps: Doorsteps, area: Floats, widest: Floats) -> Ints:

@@ -66,7 +66,7 @@ def _bands_in(daub: Daub, walls: Mask, window: Window) -> Iterator[Band]:
 def _in_the_open(part: Mask, paint: Mask, walls: Mask) -> bool:
     beside = spread(part, 1) & ~part
     free = beside & ~paint & ~spread(walls & ~paint, _SOFT_EDGE_PX)
-    return np.count_nonzero(free) > _IN_THE_OPEN * np.count_nonzero(beside)
+    return bool(np.count_nonzero(free) > _IN_THE_OPEN * np.count_nonzero(beside))
 
 
 def _measured(daub: Daub, box: Box, part: Mask, window: Window) -> Band:

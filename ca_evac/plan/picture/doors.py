@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy  # loads `scipy.spatial` when it is first used
 
 from ca_evac.arrays import Mask
 from ca_evac.plan.picture.arcs import Arc, find_arcs
@@ -41,7 +41,7 @@ def _pairs(swings: list[Swing], pixel_m: float) -> Iterator[tuple[Swing, Swing]]
     """Swings that close towards each other, on the same side of one wall."""
     if not swings:
         return
-    latches = KDTree([(swing.latch.real, swing.latch.imag) for swing in swings])
+    latches = scipy.spatial.KDTree([(swing.latch.real, swing.latch.imag) for swing in swings])
     for i, j in sorted(latches.query_pairs(_MEETING_M / pixel_m)):
         a, b = swings[i], swings[j]
         span = b.hinge - a.hinge

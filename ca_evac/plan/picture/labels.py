@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # loads `scipy.spatial` when it is first used
 from numpy.typing import NDArray
 from scipy import ndimage
-from scipy.spatial import KDTree
 
 from ca_evac.arrays import Mask
 from ca_evac.plan.picture.marks import DIRECTIONS, Marks
@@ -44,10 +44,10 @@ def find_labels(ink: Mask, pixel_m: float) -> Mask:
     if count < 2:
         return found
     marks = Marks(labels, longest=_LONGEST_RUN * _TALL_M / pixel_m)
-    if not marks.count:
+    if not (marks.is_crossed & ~marks.is_block).any():  # as some letter of each word is
         return found
     text = np.zeros(marks.count, bool)
-    tree = KDTree(marks.centres)
+    tree = scipy.spatial.KDTree(marks.centres)
     for line in _lines(marks, tree, _TALLEST_M / pixel_m):
         if not text[line.members].all() and _is_text(marks, line, pixel_m):
             text[_with_strays(marks, tree, line)] = True
@@ -55,7 +55,7 @@ def find_labels(ink: Mask, pixel_m: float) -> Mask:
     return found
 
 
-def _lines(marks: Marks, tree: KDTree, tallest: float) -> Iterator[_Line]:
+def _lines(marks: Marks, tree: "scipy.spatial.KDTree", tallest: float) -> Iterator[_Line]:
     """Chains of marks that stand side by side like letters, in any direction; longest first."""
     size = marks.extents.max(1)
     sizeable = np.flatnonzero(size >= MIN_HEIGHT_PX)
@@ -113,7 +113,7 @@ def _is_text(marks: Marks, line: _Line, pixel_m: float) -> bool:
     )
 
 
-def _with_strays(marks: Marks, tree: KDTree, line: _Line) -> NDArray[np.intp]:
+def _with_strays(marks: Marks, tree: "scipy.spatial.KDTree", line: _Line) -> NDArray[np.intp]:
     """A line of text with its punctuation, and the short words before and after it."""
     start, end, foot, top = marks.frame(line.direction, line.members)
     height, first, last = (top - foot).max(), start.min(), end.max()

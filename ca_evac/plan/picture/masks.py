@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
+import scipy  # loads `scipy.sparse` when it is first used
 from numpy.typing import NDArray
-from scipy import ndimage, sparse
+from scipy import ndimage
 
 from ca_evac.arrays import Ints, Mask
 from ca_evac.jit import lean_kernel
@@ -106,12 +107,17 @@ def inner_point(patch: Mask) -> tuple[int, int]:
     return int(row), int(columns[columns.size // 2])
 
 
+def components(a: Ints, b: Ints, count: int) -> Ints:
+    """For each of `count` things a number, which those share that links from `a` to `b` join."""
+    links = scipy.sparse.coo_array((np.ones(a.size, bool), (a, b)), shape=(count, count))
+    return scipy.sparse.csgraph.connected_components(links, directed=False)[1]
+
+
 def chains(a: NDArray[np.intp], b: NDArray[np.intp], count: int) -> list[NDArray[np.intp]]:
     """The groups that the links from `a` to `b` make among `count` things."""
     if not a.size:
         return []
-    links = sparse.coo_array((np.ones(a.size, bool), (a, b)), shape=(count, count))
-    chain = sparse.csgraph.connected_components(links, directed=False)[1]
+    chain = components(a, b, count)
     members = np.union1d(a, b)
     members = members[np.argsort(chain[members], kind="stable")]
     return np.split(members, np.flatnonzero(np.diff(chain[members])) + 1)

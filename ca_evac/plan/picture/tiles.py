@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # loads `scipy.spatial` when it is first used
 from numpy.typing import NDArray
 from scipy import ndimage
-from scipy.spatial import KDTree
 
 from ca_evac.arrays import Mask
 from ca_evac.plan.picture.masks import chains, patches, pooled, shrink, spread
@@ -75,7 +75,7 @@ def _grids(ink: Mask, pixel_m: float) -> Iterator[_Grid]:
     if len(centres) < 3 * _FEWEST:
         return
     points = np.column_stack([centres.real, centres.imag])
-    near = KDTree(points).query(points, 5)[1][:, 1:]
+    near = scipy.spatial.KDTree(points).query(points, 5)[1][:, 1:]
     steps = centres[near] - centres[:, None]
     pitch = np.abs(steps).mean(1)
     turn = ((steps / np.abs(steps).clip(1e-9)) ** 4).mean(1)
