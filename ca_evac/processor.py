@@ -77,7 +77,7 @@ def in_circle(_: Any, xs: Any, ys: Any, start: Any, x: Any, y: Any, squared: Any
             return builder.shuffle_vector(one, one, ir.VectorType(cgutils.int32_t, LANES)(None))
 
         def square(array: Any, centre: Any) -> Any:
-            first = builder.gep(context.make_array(xs)(context, builder, array).data, [values[2]])
+            first = _address(context, builder, xs, array, values[2])
             points = builder.load(builder.bitcast(first, lanes.as_pointer()), align=4)
             return builder.fmul(away := builder.fsub(points, spread(centre)), away)
 
@@ -86,3 +86,30 @@ def in_circle(_: Any, xs: Any, ys: Any, start: Any, x: Any, y: Any, squared: Any
         return builder.zext(builder.bitcast(inside, ir.IntType(LANES)), ir.IntType(64))
 
     return numba.int64(xs, ys, numba.int64, *[numba.float32] * 3), generate
+
+
+@intrinsic
+def count_up(_: Any, counters: Any, index: Any, expected: Any) -> Any:
+    """Add 1 to a counter that threads share, if it is as `expected`, and say whether it was."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        counter = _address(context, builder, counters, *values[:2])
+        raised = builder.add(values[2], ir.IntType(64)(1))
+        outcome = builder.cmpxchg(counter, values[2], raised, "acq_rel", "acquire")
+        return builder.extract_value(outcome, 1)
+
+    return numba.boolean(counters, numba.int64, numba.int64), generate
+
+
+@intrinsic
+def count_now(_: Any, counters: Any, index: Any) -> Any:
+    """Read such a counter. All that threads did before they counted it up can then be seen."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.load_atomic(_address(context, builder, counters, *values), "acquire", 8)
+
+    return numba.int64(counters, numba.int64), generate
+
+
+def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
+    return builder.gep(context.make_array(kind)(context, builder, array).data, [index])

@@ -15,13 +15,15 @@ from ca_evac.engines.sfm import pressure, step
 from ca_evac.engines.sfm.parameters import CALIBRATIONS, Parameters
 from ca_evac.engines.sfm.state import Bodies, Terrain, World
 from ca_evac.engines.sfm.survey import survey
+from ca_evac.jit import Bound
 from ca_evac.plan import Plan
 from ca_evac.routing import Routes
 from ca_evac.scenario import Scenario
 
 _LOOK_S = 0.2  # between looks at walking speed
 _WALKING = 2.1  # m/s; faster crowds get shorter steps
-_LEAST_SHARE = 2_000  # bodies that are worth a thread
+_LEAST_SHARE = 1_000  # bodies that are worth a thread
+_PARTS_EACH = 4  # of a phase, for each thread, so that none waits long for another
 _SHOVE = 0.5  # m/s by which anyone can be pushed past the highest free speed
 
 
@@ -72,41 +74,34 @@ class Forces:
         return Running(world, steps_per_frame, self.threads)
 
 
-@dataclass(eq=False)
 class Running:
-    world: World
-    steps_per_frame: int
-    threads: int
-    frame: int = 0
+    def __init__(self, world: World, steps_per_frame: int, threads: int) -> None:
+        self.world, self.steps_per_frame, self.threads, self.frame = (
+            world,
+            steps_per_frame,
+            threads,
+            0,
+        )
+        self._advance, self._observe = Bound(step.advance, world), Bound(step.observe, world)
 
     def advance(self, frame: int) -> None:
-        steps = range(self.frame * self.steps_per_frame, frame * self.steps_per_frame)
-        shares = min(self.threads, int(self.world.bodies.used[0]) // _LEAST_SHARE)
-        if shares > 1:
-            self._advance_together(steps, shares)
-        else:
-            step.advance(self.world, steps.start, steps.stop, step.WHOLE, 0, 1)
-        self.frame = frame
-
-    def _advance_together(self, steps: range, shares: int) -> None:
-        """Several threads take a share of each phase. The result is that of one thread."""
-        # At an exit with a flow limit it matters who moves first.
-        alone = step.SORT | step.MOVE * bool(self.world.terrain.exits[:, 2].any())
-        with ThreadPoolExecutor(shares - 1) as pool:
-            for k in steps:
-                looking = k % self.world.steps_per_look == 0
-                for phase in (step.SORT, step.FIND_WAYS) * looking + (step.FEEL, step.MOVE):
-                    count = 1 if phase & alone else shares
-                    work = partial(step.advance, self.world, k, k + 1, phase)
-                    others = [pool.submit(work, share, count) for share in range(1, count)]
-                    work(0, count)
-                    for other in others:
-                        other.result()
+        """On several threads, the result is that of one."""
+        steps = self.frame * self.steps_per_frame, frame * self.steps_per_frame
+        helpers = min(self.threads, int(self.world.bodies.used[0]) // _LEAST_SHARE) - 1
+        tickets, self.frame = np.zeros(step.TICKETS, np.int64), frame
+        parts = _PARTS_EACH * (helpers + 1) if helpers > 0 else 1
+        work = partial(self._advance, *steps, parts, tickets)
+        if helpers > 0:
+            with ThreadPoolExecutor(helpers) as pool:
+                for _ in range(helpers):
+                    pool.submit(work)
+                work()
+        work()  # all of it, or what the threads gave up
 
     def heed(self, who: Ints) -> None:
         """Everybody reads their route and speed at the next look."""
 
     def observe(self, who: Ints = EVERYBODY) -> None:
-        step.observe(self.world)
+        self._observe()
         if len(self.world.people.contact_force):
             pressure.measure(self.world)

@@ -42,6 +42,7 @@ class Terrain(NamedTuple):
     flights: Floats  # the way down, and the run
     portal_near: Ints  # by square of CELL_M, or -1
     portals: Floats  # the centre, the way outward, and half the width
+    flow_limits: bool  # some exit has one
     hazards: bool  # so a route may end in the open
     boldest: Ints  # by route: the same one for those who tolerate the most danger
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ca_evac.arrays import f32, u32
+from ca_evac.arrays import Floats, Ints, f32, u32
 from ca_evac.crowd.behaviour import scene
 from ca_evac.engines.clocks import occupy
 from ca_evac.engines.sfm.bench import SIZE
@@ -39,9 +39,12 @@ from ca_evac.engines.sfm.state import (
 from ca_evac.engines.sfm.terrain import lowest_neighbour, nearest_wall, pixel, way_out
 from ca_evac.engines.sfm.wishes import find_way, unhindered
 from ca_evac.jit import kernel, lean_kernel, rule
+from ca_evac.processor import count_now, count_up
 
-# The phases of a step. Within one, but for SORT, no body reads what another writes.
-SORT, FIND_WAYS, FEEL, MOVE, WHOLE = 1, 2, 4, 8, 15
+# The phases of a step. Within one, but for sorting, no body reads what another writes.
+_SORT, _FIND_WAYS, _FEEL, _MOVE, _PHASES = range(5)
+_TAKEN, _DONE, TICKETS = 0, 16, 32  # on cache lines of their own
+_PATIENCE = 20  # tries at a ticket, for each body: several times as long as sorting takes
 _SLOT_M = 0.25  # from the nearest wall, a little way off the one that is in the way
 _EDGING = 0.25  # of the pace, for someone whom walls hold
 _PIECE_M = 0.07  # a move is checked against the plan this often
@@ -182,27 +185,53 @@ def _move(w: World, block: int, time: float) -> None:
                 v[TO_GO, i] -= max(vx * v[WAY_X, i] + vy * v[WAY_Y, i], f32(0.3)) * dt
 
 
-@kernel
-def advance(w: World, step: int, until: int, phases: int, share: int, shares: int) -> None:
-    """The `phases` of these steps, for one of `shares` equal shares of the bodies."""
-    b = w.bodies
-    seen, bench = np.empty(MOST_SEEN, np.uint32), np.zeros(SIZE, np.float32)
-    while step < until and b.used[0]:
-        time, looking = step * w.step_s, step % w.steps_per_look == 0
-        if looking and phases & SORT:
+@rule
+def _work(
+    w: World, step: int, phase: int, part: int, parts: int, seen: Ints, bench: Floats
+) -> None:
+    """One phase of a step, for one of `parts` equal parts of the bodies."""
+    b, time, looking = w.bodies, step * w.step_s, step % w.steps_per_look == 0
+    if phase == _SORT:
+        if looking and not part and b.used[0]:
             if len(w.terrain.portals):
                 renew_images(w)
             sort_bodies(b)
-        blocks = (b.used[0] + BLOCK - 1) // BLOCK
-        first, last = blocks * share // shares, blocks * (share + 1) // shares
-        if looking and phases & FIND_WAYS:
-            for i in range(u32(first * BLOCK), u32(min(last * BLOCK, b.used[0]))):
-                find_way(w, i, time)
-        for block in range(first, last if phases & FEEL else first):
+        return
+    blocks = (b.used[0] + BLOCK - 1) // BLOCK
+    first, last = blocks * part // parts, blocks * (part + 1) // parts
+    if phase == _FIND_WAYS:
+        for i in range(u32(first * BLOCK), u32(min(last * BLOCK, b.used[0]) * looking)):
+            find_way(w, i, time)
+    elif phase == _FEEL:
+        for block in range(first, last):
             feel(w, block, looking, seen, bench)
-        for block in range(first, last if phases & MOVE else first):
+    else:
+        if w.terrain.flow_limits:  # at which it matters who moves first
+            first, last = 0, 0 if part else blocks
+        for block in range(first, last):
             _move(w, block, time)
-        step += 1
+
+
+@kernel
+def advance(w: World, first: int, until: int, parts: int, tickets: Ints) -> None:
+    """Do the next part of the next phase, until none is left. Any number of threads may join in.
+
+    `tickets` counts the parts that are taken and those that are done. A thread that has to wait
+    long for another gives up, since it may be keeping that one from its core.
+    """
+    seen, bench, waited = np.empty(MOST_SEEN, np.uint32), np.zeros(SIZE, np.float32), 0
+    while waited <= _PATIENCE * len(w.radius):
+        ticket = count_now(tickets, _TAKEN)
+        stage, part = divmod(ticket, parts)
+        step, phase = first + stage // _PHASES, stage % _PHASES
+        if step >= until:
+            return
+        waited += 1
+        if count_now(tickets, _DONE) >= stage * parts and count_up(tickets, _TAKEN, ticket):
+            _work(w, step, phase, part, parts, seen, bench)
+            waited = 0
+            while not count_up(tickets, _DONE, count_now(tickets, _DONE)):
+                pass
 
 
 @lean_kernel

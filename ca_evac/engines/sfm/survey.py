@@ -41,6 +41,7 @@ def survey(plan: Plan, routes: Routes, funnel_m: float) -> Terrain:
         flights=np.array([(*f.down, f.run) for f in plan.flights], np.float32).reshape(-1, 3),
         portal_near=_nearest_portals(plan, setting.shape),
         portals=np.array(portals, np.float32).reshape(-1, 5),
+        flow_limits=any(e.headway_s for e in plan.exits),
         hazards=bool(plan.hazards),
         boldest=np.array([boldest[kind] for kind in kinds], np.int16),
     )
