@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ca_evac.arrays import Floats, Ints, Mask
+from ca_evac.arrays import Floats, Ints, Mask, u32
 from ca_evac.engines.contract import People
 from ca_evac.engines.sfm.parameters import Parameters
+from ca_evac.jit import rule
 
 BLOCK = 64  # bodies that are worked on together
 MOST_NEIGHBOURS = 47
@@ -105,3 +106,8 @@ class World(NamedTuple):
     steps_per_look: int  # neighbours and wishes are renewed this often
     top_speed: float
     stride_m: float  # the furthest that anyone gets between two looks
+
+
+@rule
+def bodies_in(b: Bodies, block: int) -> range:
+    return range(u32(block * BLOCK), u32(min((block + 1) * BLOCK, b.used[0])))

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ca_evac.arrays import Floats, Ints, f32, u32
+from ca_evac.arrays import Floats, Ints, f32
 from ca_evac.crowd.behaviour import scene
 from ca_evac.engines.clocks import occupy
 from ca_evac.engines.sfm.bench import SIZE
@@ -35,16 +35,18 @@ from ca_evac.engines.sfm.state import (
     World,
     X,
     Y,
+    bodies_in,
 )
 from ca_evac.engines.sfm.terrain import lowest_neighbour, nearest_wall, pixel, way_out
 from ca_evac.engines.sfm.wishes import find_way, unhindered
 from ca_evac.jit import kernel, lean_kernel, rule
-from ca_evac.processor import count_now, count_up
+from ca_evac.processor import count_now, count_up, prefetch
 
 # The phases of a step. Within one, but for sorting, no body reads what another writes.
 _SORT, _FIND_WAYS, _FEEL, _MOVE, _PHASES = range(5)
 _TAKEN, _DONE, TICKETS = 0, 16, 32  # on cache lines of their own
 _PATIENCE = 20  # tries at a ticket, for each body: several times as long as sorting takes
+_MANY = 2_000  # bodies, whose surroundings no longer stay in the cache
 _SLOT_M = 0.25  # from the nearest wall, a little way off the one that is in the way
 _EDGING = 0.25  # of the pace, for someone whom walls hold
 _PIECE_M = 0.07  # a move is checked against the plan this often
@@ -160,7 +162,7 @@ def _move(w: World, block: int, time: float) -> None:
     """m dv/dt = m (v0 e - v) / tau + forces, stepped so that the lag is tau at any step."""
     v, p, dt = w.bodies.values, w.parameters, f32(w.step_s)
     kept, drift = f32(1 - w.step_s / (p.relaxation + p.blend * w.step_s)), f32(p.relaxation / MASS)
-    for i in range(u32(block * BLOCK), u32(min((block + 1) * BLOCK, w.bodies.used[0]))):
+    for i in bodies_in(w.bodies, block):
         if not p.time_gap:
             kept = f32(1 - w.step_s / (p.relaxation * _inertia(w, i) + p.blend * w.step_s))
         ux, uy = v[WISH_X, i] + drift * v[FORCE_X, i], v[WISH_Y, i] + drift * v[FORCE_Y, i]
@@ -186,6 +188,21 @@ def _move(w: World, block: int, time: float) -> None:
 
 
 @rule
+def _fetch_surroundings(w: World, block: int, everybody: bool) -> None:
+    """Start to fetch the pixels round a block's bodies, or round those of them near a wall."""
+    v, t = w.bodies.values, w.terrain
+    for i in bodies_in(w.bodies, block):
+        if everybody or v[CARE, i]:
+            route, (r, c) = w.people.route[w.bodies.person[i]], pixel(t, v[X, i], v[Y, i])
+            for row in range(r - 1, r + 2):
+                prefetch(t.distance[route, row], c)
+                prefetch(t.clearance[row], c)
+            prefetch(t.walkable[r], c)
+            if everybody and len(t.flights):
+                prefetch(t.flight_at[r], c)
+
+
+@rule
 def _work(
     w: World, step: int, phase: int, part: int, parts: int, seen: Ints, bench: Floats
 ) -> None:
@@ -199,16 +216,19 @@ def _work(
         return
     blocks = (b.used[0] + BLOCK - 1) // BLOCK
     first, last = blocks * part // parts, blocks * (part + 1) // parts
-    if phase == _FIND_WAYS:
-        for i in range(u32(first * BLOCK), u32(min(last * BLOCK, b.used[0]) * looking)):
-            find_way(w, i, time)
-    elif phase == _FEEL:
-        for block in range(first, last):
+    if phase == _FIND_WAYS and not looking:
+        return
+    if phase == _MOVE and w.terrain.flow_limits:  # at which it matters who moves first
+        first, last = 0, 0 if part else blocks
+    for block in range(first, last):
+        if b.used[0] > _MANY:
+            _fetch_surroundings(w, block + 1, phase == _FIND_WAYS)
+        if phase == _FIND_WAYS:
+            for i in bodies_in(b, block):
+                find_way(w, i, time)
+        elif phase == _FEEL:
             feel(w, block, looking, seen, bench)
-    else:
-        if w.terrain.flow_limits:  # at which it matters who moves first
-            first, last = 0, 0 if part else blocks
-        for block in range(first, last):
+        else:
             _move(w, block, time)
 
 
