@@ -47,11 +47,15 @@ class Lattice(NamedTuple):
 
 def placements(plan: Plan) -> int:
     """How many ways the grid is laid. Runs take turns, so that where it falls averages out."""
-    cells = sum(region.area_m2 for region in plan.regions if region.indoors) / CELL_M**2
-    count = round(CELL_M / plan.pitch)
-    while count > 1 and count * cells > _MOST_CELLS:
-        count //= 2
-    return count
+
+    def most() -> int:
+        cells = sum(region.area_m2 for region in plan.regions if region.indoors) / CELL_M**2
+        count = round(CELL_M / plan.pitch)
+        while count > 1 and count * cells > _MOST_CELLS:
+            count //= 2
+        return count
+
+    return plan.memo(placements, most)
 
 
 def lattice(plan: Plan, placement: int = 0) -> Lattice:
