@@ -79,6 +79,9 @@ def portal_pixels(plan: Plan) -> Ints:
     size, pairs = plan.ground.size, [np.empty(0, np.int64)]
     across = [portal.across(*plan.centres(portal.pixels)) for portal in plan.portals]
     for k, portal in enumerate(plan.portals):
-        others = plan.portals[k ^ 1].pixels[facing(across[k], across[k ^ 1])]
-        pairs += [portal.pixels * size + others, others * size + portal.pixels]
+        opposite = facing(across[k], across[k ^ 1])
+        aside = abs(across[k] + across[k ^ 1][opposite])
+        straight = aside < aside.min() + plan.pitch  # any other would be a short cut sideways
+        here, there = portal.pixels[straight], plan.portals[k ^ 1].pixels[opposite[straight]]
+        pairs += [here * size + there, there * size + here]
     return np.column_stack(np.divmod(np.unique(np.concatenate(pairs)), size))
