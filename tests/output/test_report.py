@@ -1,4 +1,5 @@
 import csv
+import io
 import re
 from dataclasses import replace
 
@@ -6,9 +7,11 @@ import numpy as np
 import pytest
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
+from PIL import Image
 
 import ca_evac
 from ca_evac.output.figures.plan import paint_cells, plan_as_read
+from ca_evac.output.figures.style import to_png
 from ca_evac.output.figures.views import panels
 from ca_evac.output.saving import file_names
 from ca_evac.output.terminal import run_text
@@ -66,12 +69,12 @@ def test_names_stay_text(draw, tmp_path, name):
 
 def test_a_cells_value_is_painted_at_its_place(draw):
     plan = inspect(ca_evac.load(**draw(room(8, 8, 1)))).plan
-    cells, (_, [(ax, sheet)]) = lattice(plan), panels(plan)
+    cells, (figure, [(ax, sheet)]) = lattice(plan), panels(plan)
     values = np.where(cells.y > 5, cells.x > 5, np.nan)
     paint_cells(ax, plan, values, ScalarMappable(Normalize(0, 1), "bwr"), sheet)
-    image = ax.images[0].get_array()
-    per_m = image.shape[1] / ax.get_xlim()[1]
-    seen = [image[int(y * per_m), int(x * per_m), :3].tolist() for x, y in ((3, 7), (7, 7), (3, 3))]
+    image = np.array(Image.open(io.BytesIO(to_png(figure))))[::-1]
+    places = ax.transData.transform([(3, 7), (7, 7), (3, 3)]).astype(int)
+    seen = [image[row, column].tolist() for column, row in places]
     assert seen == [[0, 0, 255], [255, 0, 0], [255, 255, 255]]
 
 

@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
+from matplotlib.path import Path
 
 from ca_evac.arrays import XY, Floats
 from ca_evac.output.figures.style import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, TEXT_PT, plain
@@ -17,6 +18,7 @@ from ca_evac.plan import Plan
 
 MOST_LABELS = 80
 _LEAST_LABELLED_PT = 200  # across a panel, for the names of its stairs
+_ARROW = Path([(-1, 0), (1, 0), (0.4, 0.4), (1, 0), (0.4, -0.4)])
 
 
 class _Label(NamedTuple):
@@ -42,7 +44,7 @@ def marks_key(plan: Plan) -> list[Artist]:
         (plan.stairs, Line2D([], [], ls="", marker="^", mfc=ORANGE, mec="w", label="Stair up")),
         (
             plan.flights,
-            Line2D([], [], ls="", marker=r"$\rightarrow$", c=GREY, ms=9, label="Downwards"),
+            Line2D([], [], ls="", marker=_ARROW, c=GREY, mfc="none", ms=9, label="Downwards"),
         ),
         (plan.areas, Line2D([], [], c=PURPLE, ls=":", label="Named area")),
         (plan.lines, Line2D([], [], c=PURPLE, lw=2, label="Counting line")),

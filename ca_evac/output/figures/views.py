@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
@@ -153,7 +155,19 @@ class View:
 
     def show(self, ax: Axes, image: Image.Image) -> None:
         left, bottom, right, top = self.bounds
-        extent = (left, right, bottom, top)
-        opaque = np.asarray(image.convert("RGB"))  # matplotlib takes any alpha through floats
-        ax.imshow(opaque, origin="lower", extent=extent, interpolation="nearest")
-        ax.set(xlim=(left, right), ylim=(bottom, top))
+        ax.add_artist(_Picture(image, self.bounds))
+        ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal")
+
+
+class _Picture(Artist):
+    """An image that fills its axes. `imshow` spends longer on resampling than on all the rest."""
+
+    def __init__(self, image: Image.Image, box: Bounds) -> None:
+        super().__init__()
+        self.image, self.box = image.convert("RGBA"), np.reshape(box, (2, 2))
+
+    def draw(self, renderer: RendererBase) -> None:
+        low, high = self.get_transform().transform(self.box).round()
+        size = tuple((high - low).astype(int).clip(1))
+        pixels = np.array(self.image.resize(size, Image.Resampling.NEAREST))
+        renderer.draw_image(renderer.new_gc(), *low, pixels)
