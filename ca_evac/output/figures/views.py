@@ -170,4 +170,4 @@ class _Picture(Artist):
         low, high = self.get_transform().transform(self.box).round()
         size = tuple((high - low).astype(int).clip(1))
         pixels = np.array(self.image.resize(size, Image.Resampling.NEAREST))
-        renderer.draw_image(renderer.new_gc(), *low, pixels)
+        renderer.draw_image(renderer.new_gc(), low[0], low[1], pixels)
