@@ -16,6 +16,7 @@ REVEAL_M = 0.15  # the depth over which a doorway's width is measured
 _AIM_M = 0.2  # how far beside a doorway its line may be drawn
 _JAMB_M = 1.0  # how far short of the jambs it may end
 _DOOR_AIM_M = 0.6  # how far from the middle of a drawn door its line may be
+_JUTTING_M = 0.3  # what stands further out from a wall is no part of it
 _PARALLEL = 0.85  # the cosine of the angle between them
 
 
@@ -147,23 +148,27 @@ def _draw_line(ink: Ink, ends: Floats) -> tuple[Pixels, bool]:
 
 def _up_to_the_wall(ink: Ink, line: Line, thickness_m: float) -> shapely.Geometry:
     """The strip along a line, deepened into a wall that is left just behind it."""
-    walled = [(ink.roles_at(line.beside(0, side * _AIM_M)) == WALL).any(1) for side in (-1, 1)]
-    low, high = np.where(np.mean(walled, 1) > 0.5, 2 * _AIM_M, thickness_m / 2) * [-1, 1]
+    fans = (line.beside(side * thickness_m / 2, side * _AIM_M) for side in (-1, 1))
+    clear = [(ink.roles_at(fan) != WALL).all(1) for fan in fans]
+    doorway = [_long_runs(side, min(NARROWEST_M, line.length / 2) / line.step_m) for side in clear]
+    low, high = np.where(np.any(doorway, 1), thickness_m / 2, 2 * _AIM_M) * [-1, 1]
     return strip(line.ends + (low + high) / 2 * line.normal, high - low)
 
 
 def clear_approach(ink: Ink, line: Line, side: int) -> None:
     """Take away the wall between a line and the floor on one side (1 is left), if floor is near.
 
-    A hollow wall goes whole. Where the wall goes on, as at the end of a partition, it stays.
+    A hollow wall goes whole. What juts out from the wall stays, as a pier or a partition does.
     """
     fan = line.beside(0, side * (THICKEST_WALL_M + NARROWEST_M))
     room = int(NARROWEST_M / line.step_m)
     open_ahead = np.lib.stride_tricks.sliding_window_view(ink.roles_at(fan) != WALL, room, axis=1)
     arrived = np.asarray(open_ahead.all(2))
-    if not (reached := np.asarray(arrived.any(1))).any():
+    depths = np.where(arrived.any(1), (arrived.argmax(1) + 1) * line.step_m, np.inf)
+    thinnest = ndimage.maximum_filter1d(depths, room, mode="constant", cval=np.inf).min()
+    if not (reached := depths < thinnest + _JUTTING_M).any():
         return
-    depth = (np.quantile(arrived.argmax(1)[reached], 0.75) + 1) * line.step_m
+    depth = np.quantile(depths[reached], 0.75)
     middle = line.ends + side * depth / 2 * line.normal
     rows, columns = ink.pixels_in(strip(middle, depth))
     through = reached[line.nearest(ink.centres((rows, columns)))]

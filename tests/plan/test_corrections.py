@@ -44,6 +44,24 @@ def test_a_line_across_a_wall_cuts_through(read, y, wall_m, angle):
     assert plan.exits[0].cut_through
 
 
+@pytest.mark.parametrize("angle", [0, 17, 30, 45, 200])
+@pytest.mark.parametrize("y", [0.02, 0, -0.02])
+def test_a_line_on_the_face_of_a_wall_does_not_reach_into_the_room(read, y, angle):
+    sketch = Sketch((ROOM,), angle=angle)
+    plan = read(sketch, clean=False, exits=[line(sketch, 2, y, 3.2, y)])
+    assert plan.walkable[plan.pixel(*sketch.place(2.6, 0.2))]
+
+
+@ANGLES
+@pytest.mark.parametrize("y", [0, -0.15])
+@pytest.mark.parametrize("x", [2, 2.7])
+def test_a_cut_leaves_a_pier_that_stands_before_it(read, x, y, angle):
+    sketch = Sketch((ROOM,), blocks=((x, 0, x + 0.7, 0.6),), angle=angle)
+    plan = read(sketch, clean=False, exits=[line(sketch, 2, y, 4, y)])
+    assert plan.clearance[plan.pixel(*sketch.place(x + 0.35, 0.3))] <= 0
+    assert sum(exit_.width_m for exit_ in plan.exits) < 1.5
+
+
 @pytest.mark.parametrize("y", [0, -0.25, -0.5])
 def test_a_cut_through_a_hollow_wall_leaves_its_cavity_shut(read, y):
     sketch = Sketch((ROOM, (0, -0.45, 6, -0.05)))

@@ -9,7 +9,8 @@ from PIL import Image
 from ca_evac import Result
 from ca_evac.arrays import Floats, Mask
 
-_PORTAL_M = 1.0  # from a stair's threshold, in the frames before and after it
+_PORTAL_M = 0.7  # and a frame's walk: from a stair's threshold, in the frames before and after it
+_BRISK = 3.0  # m/s
 _HAZARD_M = 0.1  # within its outline
 _ALONG = np.linspace(0, 1, 12)[:, None]
 
@@ -26,7 +27,8 @@ def path_faults(result: Result) -> Iterator[str]:
             yield "somebody crossed a wall"
     ends = place[np.append(step[jumps], step[jumps] + 1)]
     thresholds = shapely.MultiLineString([portal.line for portal in plan.portals])
-    if not shapely.dwithin(thresholds, shapely.points(ends.real, ends.imag), _PORTAL_M).all():
+    near_m = _PORTAL_M + max(run.speed.max(), _BRISK) / paths.frames_per_s
+    if not shapely.dwithin(thresholds, shapely.points(ends.real, ends.imag), near_m).all():
         yield "somebody changed floors away from a stair"
     on_stairs = paths.person[np.array([each.stair for each in plan.sheets])[sheet]]
     groups = [result.setup.population.cohorts[k].group for k in np.unique(run.cohort[on_stairs])]

@@ -77,7 +77,9 @@ def defaults_are_slow(result: Result) -> Iterator[str]:
     speed = np.maximum(run.speed[out], given.max_speed * bool(hasty))
     quickest = (walk - 0.5) / (speed + 0.5 * (scenario.model == "sfm"))
     # Those who wait get pushed and passed, and a stair may be quicker than a slow walk.
-    plain = not np.ptp(run.start_time) and not any(g.stair_speed for g in scenario.groups)
+    wide = (scenario.model, scenario.calibration) == ("sfm", "paper")  # they push apart unbidden
+    waits = run.start_time.any() if wide else np.ptp(run.start_time)
+    plain = not waits and not any(g.stair_speed for g in scenario.groups)
     if plain and (run.exit_time[out] - run.start_time[out] < 0.9 * quickest).any():
         yield "somebody was out sooner than they can walk there"
     if (run.exit_time < run.start_time).any():

@@ -170,8 +170,6 @@ def _eight_bit(image: Image.Image, path: Path) -> Image.Image:
     packing = str(image.tile[0].args) if image.format == "PNG" else ""  # type: ignore[attr-defined]
     image.load()
     key = image.info.get("transparency")
-    if packing in ("L;2", "L;4") and key is not None:  # the samples are stretched, the key is not
-        image.info["transparency"] = key * 255 // (2 ** int(packing[2:]) - 1)
     if packing == "RGB;16B" and key is not None:
         return _with_deep_key(image, path, key)
     if image.mode == "F" or image.mode.startswith("I"):
