@@ -1,6 +1,7 @@
 """JuPedSim and FloorFieldModel, on the floor and with the crowd of one of our runs."""
 
 import math
+import os
 import subprocess
 import sys
 import time
@@ -63,10 +64,9 @@ def floor_field_rate(**settings: Any) -> float:
     np.save("cells.npy", np.pad(cells, 1, constant_values=2))
     np.save("people.npy", 1 + sites[_seats((sites[:, ::-1] + 0.5) * CELL_M, run)])
     script = Path(__file__).with_name("floor_field.py")
-    done = subprocess.run(
-        [_floor_field_python(), "-I", script], stdout=subprocess.PIPE, text=True, check=True
-    )
-    return float(done.stdout.split()[-1]) * _STEP_S
+    alone = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # or idle threads would count against it
+    printed = subprocess.check_output([_floor_field_python(), "-I", script], env=alone, text=True)
+    return float(printed.split()[-1]) * _STEP_S
 
 
 def _jupedsim(settings: dict[str, Any]) -> jps.Simulation:
