@@ -63,7 +63,7 @@ class Bound:
         if self._code:
             return self._code(*self._arguments, *others)
         result = self._kernel(*self._arguments, *others)
-        versions = list(self._kernel.overloads.values())
+        versions = list(dict.values(self._kernel.overloads))  # its own method hashes every type
         self._code = versions[0].entry_point if len(versions) == 1 else self._kernel
         return result
 
