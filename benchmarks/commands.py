@@ -26,12 +26,15 @@ def report(_: Given) -> Iterator[Row]:
 @benchmark
 def start(_: Given) -> Iterator[Row]:
     """--help, two refusals, and the shortest run."""
-    numpy = quickest(lambda: python("-c", "import numpy"), 9)
-    for words, status in (("--help", 0), ("run room --peple 9", 2), ("run room --people 0", 2)):
-        ours = quickest(partial(command, words, status), 9)
-        yield Row(f"`ca-evac {words}`", ours, "s", "`import numpy`", numpy, at_most=2)
-    words = "run room --runs 1 --json"
-    yield Row(f"`ca-evac {words}`", quickest(partial(command, words)), "s", "`import numpy`", numpy)
+    for words, status, target in (
+        ("--help", 0, 2),
+        ("run room --peple 9", 2, 2),
+        ("run room --people 0", 2, 2),
+        ("run room --runs 1 --json", 0, None),
+    ):
+        in_turn = [(command(words, status), python("-c", "import numpy")) for _ in range(9)]
+        ours, numpy = (min(each.wall_s for each in side) for side in zip(*in_turn, strict=True))
+        yield Row(f"`ca-evac {words}`", ours, "s", "`import numpy`", numpy, at_most=target)
 
 
 @benchmark

@@ -25,13 +25,13 @@ def crowds(_: Given) -> Iterator[Row]:
 
 @benchmark
 def cores(_: Given) -> Iterator[Row]:
-    """An ensemble, and one large SFM run, on one core and on two; the better of two tries."""
+    """An ensemble, and one large SFM run, on one core and on two; the best of three tries."""
     for work, settings, target in (
         ("400 CA runs of 1,000 people", hall(1000) | {"runs": 400}, 1.8),
         ("One SFM run of 20,000 people", stadium(20_000) | {"model": "sfm", "runs": 1}, 1.5),
     ):
         ca_evac.run(**settings | {"runs": 1, "time_limit": 1})
-        tries = [timed(partial(ca_evac.run, **settings, jobs=jobs)) for jobs in (1, 2, 1, 2)]
+        tries = [timed(partial(ca_evac.run, **settings, jobs=jobs)) for jobs in (1, 2) * 3]
         (one_s, one), (two_s, two) = (min(tries[k::2], key=lambda each: each[0]) for k in (0, 1))
         np.testing.assert_array_equal(*([run.exit_time for run in r.runs] for r in (one, two)))
         yield Row(f"{work}, one core", one_s, "s", "two cores", two_s, at_least=target)
