@@ -57,7 +57,7 @@ def test_a_crowd_uses_the_outer_half_of_a_bend(draw, model):
     assert len(np.unique(paths.person[outer])) >= 8
 
 
-@pytest.mark.parametrize("width", [0.8, 1.1, 2.0])
+@pytest.mark.parametrize("width", [0.6, 0.7, 0.8, 1.1, 2.0])
 def test_doors_pass_the_design_flow(draw, model, width):
     for sketch in (room(9, 9, width), passage(width, 0.1, 9, 9, angle=30)):
         result = ca_evac.run(**draw(sketch, 0.025), people=130, runs=6, model=model)

@@ -31,9 +31,7 @@ def prepare(scenario: Scenario, plan: Plan, routes: Routes) -> "Forces":
     parameters = CALIBRATIONS[scenario.calibration]
     if relaxation := scenario.behaviour.relaxation:
         parameters = parameters._replace(relaxation=float(relaxation))
-    return Forces(
-        survey(plan, routes, parameters.funnel), parameters, scenario.time_step or math.inf
-    )
+    return Forces(survey(plan, routes, parameters), parameters, scenario.time_step or math.inf)
 
 
 @dataclass(eq=False)

@@ -26,6 +26,7 @@ class Parameters(NamedTuple):
     funnel_gap: float = 1.0  # the part of it that they keep near a door
     stair_gap: float = 1.0  # on a stair of 1.2 m or less
     landing_gap: float = 1.0  # on landings
+    one_file: float = 0.0  # metres: before a narrower door, the time gap grows
     headroom: float = 0.36  # metres, centre to centre, at which one stops behind them
     lane: float = 1.0  # metres to the side within which they count
     relief: float = 2.4  # m/s more that is allowed when they are at the lane's edge
@@ -51,7 +52,7 @@ _WALKING = Parameters(
 )
 
 CALIBRATIONS = {
-    "design": _WALKING._replace(time_gap=0.65, lane=1.1, from_behind=0.47),
+    "design": _WALKING._replace(time_gap=0.65, lane=1.1, from_behind=0.47, one_file=0.77),
     "lab": _WALKING._replace(
         time_gap=0.68,
         funnel_gap=0.27,

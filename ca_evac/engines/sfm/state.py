@@ -39,6 +39,7 @@ class Terrain(NamedTuple):
     to_any_exit: Floats  # shut ones included
     breadth: Floats  # by route and square: the narrowest place ahead, in metres
     setting: Ints  # by square of CELL_M: OPEN, FUNNEL or LANDING
+    caution: Floats  # by route and square: times the time gap, before a very narrow door
     flight_at: Ints
     flights: Floats  # the way down, and the run
     portal_near: Ints  # by square of CELL_M, or -1

@@ -2,27 +2,30 @@
 
 import numpy as np
 
-from ca_evac.arrays import Ints
+from ca_evac.arrays import Floats, Ints
+from ca_evac.engines.sfm.parameters import Parameters
 from ca_evac.engines.sfm.state import FUNNEL, LANDING, Terrain
 from ca_evac.plan import Plan
 from ca_evac.plan.crossings import near_flights, near_throats
+from ca_evac.plan.doorways import NARROWEST_M
 from ca_evac.plan.lattice import CELL_M, lattice
 from ca_evac.plan.slopes import flight_at
 from ca_evac.routing import Route, Routes, solve
 from ca_evac.routing.controls import narrowest_ahead
 
 _PORTAL_M = 1.7  # around a portal, where people have images
+_ONE_FILE_POWER = 1.6  # the time gap is only a part of the headway, so it must grow faster
 
 
-def survey(plan: Plan, routes: Routes, funnel_m: float) -> Terrain:
+def survey(plan: Plan, routes: Routes, parameters: Parameters) -> Terrain:
     every_exit = Route(frozenset(range(len(plan.exits))))
     any_exit = routes if routes.each[0] == every_exit else solve(plan, [every_exit])
     cells = lattice(plan)
     setting = np.zeros(cells.first.shape, np.uint8)
-    setting.flat[cells.square[near_throats(plan, 0, funnel_m)]] = FUNNEL
+    setting.flat[cells.square[near_throats(plan, 0, parameters.funnel)]] = FUNNEL
     setting.flat[cells.square[near_flights(plan, 0)]] = LANDING
-    breadth = np.zeros((len(routes.each), *setting.shape), np.float32)
-    breadth.reshape(len(breadth), -1)[:, cells.square] = narrowest_ahead(plan, routes, 0)
+    breadth, away = ahead = np.zeros((2, len(routes.each), *setting.shape), np.float32)
+    ahead.reshape(2, len(breadth), -1)[:, :, cells.square] = narrowest_ahead(plan, routes, 0)
     exits = [(*np.multiply(e.outward, not e.free_standing), e.headway_s) for e in plan.exits]
     portals = [(*portal.centre, *portal.outward, portal.width_m / 2) for portal in plan.portals]
     kinds = [(each.exits, each.stairs, each.threat and each.threat.since) for each in routes.each]
@@ -37,6 +40,7 @@ def survey(plan: Plan, routes: Routes, funnel_m: float) -> Terrain:
         to_any_exit=any_exit.distance[0],
         breadth=breadth,
         setting=setting,
+        caution=_caution(parameters, setting, breadth, away),
         flight_at=flight_at(plan),
         flights=np.array([(*f.down, f.run) for f in plan.flights], np.float32).reshape(-1, 3),
         portal_near=_nearest_portals(plan, setting.shape),
@@ -45,6 +49,13 @@ def survey(plan: Plan, routes: Routes, funnel_m: float) -> Terrain:
         hazards=bool(plan.hazards),
         boldest=np.array([boldest[kind] for kind in kinds], np.int16),
     )
+
+
+def _caution(p: Parameters, setting: Ints, breadth: Floats, away: Floats) -> Floats:
+    """One file passes any narrow door at the same rate, unless its people keep further apart."""
+    before_it = (setting == FUNNEL) & (away < p.funnel) & (breadth > 0)
+    tightness = (before_it * p.one_file / breadth.clip(NARROWEST_M)).clip(1)
+    return (tightness**_ONE_FILE_POWER).astype(np.float32)
 
 
 def _nearest_portals(plan: Plan, shape: tuple[int, ...]) -> Ints:

@@ -130,6 +130,7 @@ def find_way(w: World, i: int, time: float) -> None:
         if v[PORTAL, i] >= 0 and v[WAY_X, i] == 0 and v[WAY_Y, i] == 0:  # on the very threshold
             _, _, v[WAY_X, i], v[WAY_Y, i], _ = t.portals[int(v[PORTAL, i])]
         v[GAP, i] = p.time_gap * (1.0, p.funnel_gap, p.landing_gap)[t.setting[square]]
+        v[GAP, i] *= t.caution[route][square]
         if t.hazards and t.distance[route][here] < t.distance[t.boldest[route]][here] + _SAME_M:
             v[STREAM, i] = t.boldest[route]  # past the danger, all queue as one
         if len(t.flights):
