@@ -81,6 +81,7 @@ def _build(drawing: Drawing, floor: Floor, pitch: float, before: Mapping[str, Ex
     keep_exits(np.array([exit_.width_m > 0 for exit_ in exits], bool), exit_at, regions.ground)
     wall_off(walls.clearance, regions.walkable, exit_at >= 0, pitch)
     passable = chords.width_m >= 2 * body_radius(pitch)
+    along_jamb = (exit_at[chords.sides(pitch, pitch, shape)] >= 0).any(0)
     return Plan(
         sheets=(Sheet(floor.picture.stem, drawing),),
         pitch=pitch,
@@ -96,7 +97,7 @@ def _build(drawing: Drawing, floor: Floor, pitch: float, before: Mapping[str, Ex
         starts=starts,
         regions=tuple(regions.each),
         gates=chords.only(passable & ~_doorway_of_exit(chords, usable, pitch)),
-        gaps=chords.only(~passable),
+        gaps=chords.only(~passable & ~along_jamb),
     )
 
 

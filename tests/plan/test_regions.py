@@ -136,3 +136,12 @@ def test_each_point_finds_its_sheet(storeys):
     boxes = np.array([sheet.box_m for sheet in plan.sheets])
     for x, y in (boxes[:, :2].T, boxes[:, 2:].T):
         assert plan.sheets_at(x, y).tolist() == list(range(9))
+
+
+@pytest.mark.parametrize("angle", [0, 30])
+def test_a_crack_is_too_narrow_to_pass_and_the_jamb_of_an_exit_is_not(read, angle):
+    exits, pier = ((2, -0.3, 4, 0),), ((0.3, 2, 1, 3),)
+    sketch = Sketch(((0, 0, 6, 4),), exits, blocks=pier, angle=angle)
+    middles = read(sketch, wall_m=0.3).gaps.middles
+    crack, door = (np.hypot(*(middles - sketch.place(*at)).T) for at in ((0.15, 2.5), (3, 0)))
+    assert crack.min() < 0.7 and door.min() > 2
