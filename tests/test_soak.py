@@ -14,10 +14,11 @@ from tools.soak.paths import path_faults
 TWO_ROOMS = Sketch(
     ((0, 0, 4, 4), (4.1, 0, 8, 4), (4, 3, 4.1, 4)), ((-0.2, 1, 0, 2),), ((5, 0, 8, 4),)
 )
+FIRE_AT_A_STAIRS_FOOT, STAIR_HALF_BLOCKED = 3376, 4273
 
 
-@pytest.mark.parametrize("number", range(4))
-def test_the_first_cases_break_no_rule(tmp_path, number):
+@pytest.mark.parametrize("number", [*range(4), FIRE_AT_A_STAIRS_FOOT, STAIR_HALF_BLOCKED])
+def test_these_cases_break_no_rule(tmp_path, number):
     tally = Counter()
     assert list(faults(number, tmp_path, tally)) == []
     assert "refused with a message" not in tally

@@ -22,7 +22,7 @@ class Peril:
         """The arrays are those that the engine keeps up to date."""
         arrival, pitch = arrivals(plan, until)
         reach = 2 * math.ceil(math.ceil(top_speed * _SURVEY_S + 0.5) / pitch) + 1
-        nearby = plan.memo((Peril, until, reach), lambda: ndimage.minimum_filter(arrival, reach))
+        nearby = plan.memo((Peril, until, reach), lambda: _soonest(plan, arrival, pitch, reach))
         spreading = [each.start for each in plan.hazards if each.growth or each.speed]
         self.spreads_from = min(spreading, default=math.inf)
         self.caught = np.zeros(len(x), bool)
@@ -44,6 +44,18 @@ class Peril:
         if time < self.spreads_from:  # nobody walks into a hazard that stays where it is
             self.near = self.near[:0]
         return bool(count)
+
+
+def _soonest(plan: Plan, arrival: Floats, pitch: float, reach: int) -> Floats:
+    """The first arrival in a square of `reach` pixels round each, and beyond its portals."""
+    places = (np.array(plan.centres(portal.pixels)) for portal in plan.portals)
+    ends = [tuple((place[::-1] / pitch).astype(int)) for place in places]
+    nearby, carried = ndimage.minimum_filter(arrival, reach), arrival.copy()
+    for _ in range(2 if ends else 0):  # a runner may pass both ends of a short stair
+        for k, end in enumerate(ends):
+            carried[end] = np.minimum(carried[end], nearby[ends[k ^ 1]].min())
+        nearby = ndimage.minimum_filter(carried, reach)
+    return nearby
 
 
 @lean_kernel

@@ -44,11 +44,12 @@ def path_faults(result: Result) -> Iterator[str]:
 
 
 class _Walls:
-    """The black of a floor's own picture, less any flight over it; for a stair, the plan's."""
+    """The black of a floor's own picture, less flights and the ends of stairs; for a stair, the plan's."""
 
     def __init__(self, result: Result, k: int) -> None:
         sheet = result.plan.sheets[k]
-        self.flights = shapely.union_all([flight.outline for flight in result.plan.own_flights])
+        ends = [shapely.LineString(portal.line) for portal in result.plan.portals]
+        self.cuts = shapely.union_all([*ends, *(each.outline for each in result.plan.own_flights)])
         if sheet.stair:
             self.solid, self.origin, self.pitch = result.plan.clearance <= 0, 0j, result.plan.pitch
         else:
@@ -61,7 +62,7 @@ class _Walls:
         pixel = (points - self.origin) / self.pitch
         hit = self.solid[pixel.imag.astype(int), pixel.real.astype(int)]
         hit[hit] = ~shapely.dwithin(
-            self.flights, shapely.points(points[hit].real, points[hit].imag), 0.05
+            self.cuts, shapely.points(points[hit].real, points[hit].imag), 0.05
         )
         return hit.any(0)
 

@@ -23,6 +23,9 @@ from ca_evac.jit import rule
 
 _THRESHOLD_M = 0.08  # before a portal, where one steps through; one lands a little further in
 _SHOULDER_M = 0.25
+_ASIDE_M = np.array(
+    [0, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3]
+)  # to land past a hazard; else in the middle
 
 
 @rule
@@ -80,7 +83,8 @@ def step_through(w: World, i: int, route: int, vx: float, vy: float) -> bool:
     if not -_THRESHOLD_M < beyond < _THRESHOLD_M or abs(left) > half or vx * nx + vy * ny <= 0:
         return False
     room = max(t.portals[portal ^ 1, 4] - _SHOULDER_M, 0)
-    for aside in (min(max(left, -room), room), 0.0):
+    for k in range(len(_ASIDE_M) + 1):
+        aside = min(max(left, -room), room) + _ASIDE_M[k] if k < len(_ASIDE_M) else 0.0
         x, y = _behind_other_side(t, portal, 1.2 * _THRESHOLD_M, aside)
         if (
             0
