@@ -56,6 +56,17 @@ def test_a_thin_blockage_is_not_leapt(draw, model):
     assert all((each.exit == 1).all() for each in result.runs)
 
 
+@pytest.mark.parametrize("calibration", ["design", "paper"])
+def test_no_push_frees_someone_whom_a_blockage_has_cut_off(draw, calibration):
+    hall = Sketch(((0, 0, 12, 4),), ((12, 1, 12.2, 3),), starts=((0, 0, 4, 4),))
+    line = {"line": hall.span(3.9, -1, 3.9, 5), "units": "m", "safe_distance": 0, "start": 0.1}
+    settings = {"runs": 2, "model": "sfm", "calibration": calibration}
+    waiting = {"name": "late", "positions": [hall.place(10, 2)], "units": "m"}
+    groups = [{"name": "cut off", "people": 70}, waiting | {"pre_movement": 30}]
+    result = run(**draw(hall), **settings, groups=groups, hazards=[line])
+    assert [(each.exit >= 0).sum() for each in result.runs] == [1, 1]
+
+
 @both
 def test_the_berth_follows_the_tolerance(draw, model):
     fire = {"circle": (6, 1.5, 0.5), "units": "m", "safe_distance": 3}

@@ -44,7 +44,7 @@ def path_faults(result: Result) -> Iterator[str]:
 
 
 class _Walls:
-    """The black of a floor's own picture, less flights and the ends of stairs; for a stair, the plan's."""
+    """The black of a floor's picture, less flights and stairs' ends; for a stair, the plan's."""
 
     def __init__(self, result: Result, k: int) -> None:
         sheet = result.plan.sheets[k]

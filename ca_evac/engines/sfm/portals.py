@@ -25,7 +25,7 @@ _THRESHOLD_M = 0.08  # before a portal, where one steps through; one lands a lit
 _SHOULDER_M = 0.25
 _ASIDE_M = np.array(
     [0, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3]
-)  # to land past a hazard; else in the middle
+)  # to land clear of a hazard
 
 
 @rule

@@ -54,12 +54,15 @@ _PIECE_M = 0.07  # a move is checked against the plan this often
 
 @rule
 def _can_stand(w: World, i: int, x: float, y: float, time: float) -> bool:
-    """On the floor that a route may use, or in one of its exits when that lets them out."""
+    """On the floor that a route may use, or in one of its exits when that lets them out.
+
+    Someone who is cut off keeps to the other floor, so that no push frees them.
+    """
     t, v = w.terrain, w.bodies.values
     r, c = int(y / t.pitch), int(x / t.pitch)
     to_go = t.distance[w.people.route[w.bodies.person[i]], r, c]
     if t.walkable[r, c]:
-        return bool(to_go < np.inf or v[TO_GO, i] == np.inf)
+        return bool((to_go == np.inf) == (v[TO_GO, i] == np.inf))
     return bool(to_go == 0 and v[STREAM, i] != IDLE and time >= w.exit_clock[t.exit_at[r, c]])
 
 
