@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from ca_evac.arrays import Floats, Ints
+from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.plan.model import Plan
 
 STAIR_EDGES_M = 0.3  # of a stair's width go unused (SFPE: 0.15 m on each side)
@@ -20,6 +20,19 @@ def flight_at(plan: Plan) -> Ints:
         return index
 
     return plan.memo(flight_at, build)
+
+
+def on_stairs(plan: Plan) -> Mask:
+    """The pixels of flights, and of the landings between floors. One, if there are no flights."""
+
+    def build() -> Mask:
+        inside = flight_at(plan) >= 0
+        for sheet in plan.sheets:
+            if sheet.stair:
+                inside[plan.window(sheet)] = True
+        return inside
+
+    return plan.memo(on_stairs, build)
 
 
 def pixels_in(plan: Plan, outline: shapely.Geometry) -> tuple[tuple[slice, slice], np.ndarray]:

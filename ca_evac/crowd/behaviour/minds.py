@@ -12,7 +12,7 @@ from ca_evac.crowd.behaviour.scene import FLEEING, FREE, MOTIONS, WAITING, Scene
 from ca_evac.crowd.drawing import Crowd
 from ca_evac.jit import Bound
 from ca_evac.plan import Plan
-from ca_evac.plan.slopes import flight_at
+from ca_evac.plan.slopes import on_stairs
 from ca_evac.routing import Routes
 from ca_evac.routing.lines import Ways
 from ca_evac.routing.signposts import signposts
@@ -76,7 +76,7 @@ class Minds:
             seen=np.full(len(crowd.x), -1, np.int32),
             posts=posts,
             post_bins=bins,
-            flight_at=flight_at(plan),
+            on_stairs=on_stairs(plan),
         )
 
     def _bands(self, plan: Plan, crowd: Crowd) -> bands.Bands:

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ca_evac.arrays import Floats, Ints
+from ca_evac.arrays import Floats, Ints, Mask
 from ca_evac.chance import uniform
 from ca_evac.crowd.behaviour.nearby import Bins, around
 from ca_evac.crowd.behaviour.scene import FLEEING, NEW_FLOOR, VX, VY, Scene, actual_speed, steer
@@ -24,7 +24,7 @@ class Eyes(NamedTuple):
     seen: Ints  # the signpost that each person has seen, or -1
     posts: Signposts
     post_bins: Bins
-    flight_at: Ints  # on a stair, nobody loses the way
+    on_stairs: Mask  # where nobody loses the way
 
 
 @rule
@@ -42,7 +42,7 @@ def _knows_the_way(s: Scene, ways: Ways, eyes: Eyes, i: int, chance: Ints) -> bo
             eyes.seen[i] = post
             return True
     here = pixel_at(ways.clearance, ways.pitch, x, y)
-    return not ways.open_plan and len(eyes.flight_at) > 1 and eyes.flight_at[here] >= 0
+    return len(eyes.on_stairs) > 1 and bool(eyes.on_stairs[here])
 
 
 @rule

@@ -23,9 +23,7 @@ from ca_evac.jit import rule
 
 _THRESHOLD_M = 0.08  # before a portal, where one steps through; one lands a little further in
 _SHOULDER_M = 0.25
-_ASIDE_M = np.array(
-    [0, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3]
-)  # to land clear of a hazard
+_ASIDE_M = np.array([0, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3])  # to land clear of a hazard
 
 
 @rule
