@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.plans import Settings, hall
 from benchmarks.table import Given, Row, benchmark
-from benchmarks.timing import rate
+from benchmarks.timing import costs
 
 _FIRE = {"circle": (16, 11, 0.3), "units": "m", "growth": 0.01}
 _BOTH: dict[str, Settings] = {
@@ -22,9 +22,9 @@ _EACH = {"ca": _BOTH, "sfm": _BOTH | {"the route graph": {"behaviour": {"route":
 def behaviours(_: Given) -> Iterator[Row]:
     """Cost per person-second with each behaviour, and with ten times the crowd."""
     for model, each in _EACH.items():
-        plain = 1e9 / rate(model, **hall(1000))
         for name, settings in each.items():
-            small, large = (1e9 / rate(model, **hall(n), **settings) for n in (1000, 10_000))
+            crowds = (hall(people) | settings for people in (1000, 10_000))
+            plain, small, large = costs(model, hall(1000), *crowds)
             work, unit = f"{model.upper()}, {name}", "ns/person-s"
             yield Row(f"{work}, 1,000 people", small, unit, "without it", plain, at_most=3)
             yield Row(f"{work}, 10,000 people", large, unit, "1,000 people", small, at_most=1.5)

@@ -1,12 +1,13 @@
 """Simulated person-seconds per CPU second."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks.peers import floor_field_rate, jupedsim_rate
 from benchmarks.plans import Settings, hall
 from benchmarks.table import Given, Row, benchmark
-from benchmarks.timing import RATE, rate
+from benchmarks.timing import RATE, best_in_turn, costs, rate
 
 
 @benchmark
@@ -31,14 +32,18 @@ def growth(_: Given) -> Iterator[Row]:
 
 def cost(work: str, model: str, settings: Settings, at_most: float) -> Row:
     """The cost of a person-second, against that in the plain hall of 1,000 people."""
-    ours, plain = (1e9 / rate(model, **each) for each in (settings, hall(1000)))
+    ours, plain = costs(model, settings, hall(1000))
     work = f"{model.upper()}, {work}"
     return Row(work, ours, "ns/person-s", "hall of 1,000", plain, at_most=at_most)
 
 
 def _beside_peers(name: str, settings: Settings) -> Iterator[Row]:
-    ca, sfm = rate("ca", **settings), rate("sfm", **settings)
-    jupedsim, floor_field = jupedsim_rate(**settings), floor_field_rate(**settings)
+    ca, floor_field, sfm, jupedsim = best_in_turn(
+        rate("ca", **settings),
+        partial(floor_field_rate, **settings),
+        rate("sfm", **settings),
+        partial(jupedsim_rate, **settings),
+    )
     yield Row(f"CA, {name}", ca, RATE, "JuPedSim", jupedsim, at_least=3000)
     yield Row(f"CA, {name}", ca, RATE, "FloorFieldModel", floor_field, at_least=300)
     yield Row(f"SFM, {name}", sfm, RATE, "JuPedSim", jupedsim, at_least=150)

@@ -17,8 +17,8 @@ from ca_evac.engines import simulate
 T = TypeVar("T")
 
 RATE = "person-s/s"
-_LONG_ENOUGH_S = 1.0
-_DIFFERENT_RUNS = {"ca": 8, "sfm": 2}
+_LONG_ENOUGH_S = 0.5
+_DIFFERENT_RUNS = {"ca": 8, "sfm": 1}
 
 
 class Process(NamedTuple):
@@ -65,12 +65,26 @@ def timed(work: Callable[[], T], clock: Callable[[], float] = time.perf_counter)
     return clock() - began, result
 
 
-def rate(model: str, **settings: Any) -> float:
-    """Simulated person-seconds per CPU second, over whole runs on a plan already prepared."""
+def rate(model: str, **settings: Any) -> Callable[[], float]:
+    """Prepares a plan. Each call then gives person-seconds per CPU second, over whole runs."""
     result = ca_evac.run(**settings, model=model, runs=_DIFFERENT_RUNS[model], jobs=1)
     if not result.emptied:
         raise RuntimeError("somebody stayed inside, so this rate does not count")
-    simulated, began = 0.0, time.process_time()
-    while (spent := time.process_time() - began) < _LONG_ENOUGH_S:
-        simulated += sum(np.sum(simulate(result.setup, r.number).exit_time) for r in result.runs)
-    return simulated / spent
+
+    def measure() -> float:
+        simulated, began = 0.0, time.process_time()
+        while (spent := time.process_time() - began) < _LONG_ENOUGH_S:
+            simulated += sum(simulate(result.setup, r.number).exit_time.sum() for r in result.runs)
+        return simulated / spent
+
+    return measure
+
+
+def best_in_turn(*rates: Callable[[], float]) -> list[float]:
+    """Each one's best of three. They take turns, since a shared machine's speed drifts."""
+    return np.max([[measure() for measure in rates] for _ in range(3)], axis=0).tolist()
+
+
+def costs(model: str, *settings: dict[str, Any]) -> list[float]:
+    """Nanoseconds for a person-second, with each of the settings."""
+    return [1e9 / best for best in best_in_turn(*(rate(model, **each) for each in settings))]
