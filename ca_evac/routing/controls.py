@@ -38,10 +38,10 @@ def controls(plan: Plan, routes: Routes, placement: int) -> Controls:
     return plan.memo((controls, routes.each, placement), build)
 
 
-def narrowest_ahead(plan: Plan, routes: Routes, placement: int) -> tuple[Floats, Floats]:
-    """By route and cell: the width of the narrowest place on the way out, and the way to it."""
-    found, distance = controls(plan, routes, placement), descent(plan, routes, placement).distance
-    return found.flow[found.gate] / USUAL_FLOW, distance[:, :-1] - found.beyond_m
+def narrowest_ahead(plan: Plan, routes: Routes, placement: int) -> Floats:
+    """By route and cell: the width in metres of the narrowest place on the way out."""
+    found = controls(plan, routes, placement)
+    return found.flow[found.gate] / USUAL_FLOW
 
 
 @lean_kernel

@@ -20,7 +20,7 @@ def go_wide(
     plan: Plan, routes: Routes, placement: int, parameters: Parameters, weights: Floats
 ) -> None:
     """Raise the `weights` of steps that keep their distance from the wall. Vectors are complex."""
-    cells, (breadths, _) = lattice(plan, placement), narrowest_ahead(plan, routes, placement)
+    cells, breadths = lattice(plan, placement), narrowest_ahead(plan, routes, placement)
     ordinary = (crossings(plan, placement).first < 0) & (cells.links < len(cells.x))
     places, clear = np.append(cells.x + 1j * cells.y, 0), plan.clearance[cells.row, cells.column]
     for field, breadth, weight in zip(routes.distance, breadths, weights, strict=True):

@@ -8,10 +8,11 @@ from ca_evac.engines.sfm.state import FUNNEL, LANDING, Terrain
 from ca_evac.plan import Plan
 from ca_evac.plan.crossings import near_flights, near_throats
 from ca_evac.plan.doorways import NARROWEST_M
-from ca_evac.plan.lattice import CELL_M, lattice
+from ca_evac.plan.lattice import CELL_M, Lattice, lattice
 from ca_evac.plan.slopes import flight_at
 from ca_evac.routing import Route, Routes, solve
-from ca_evac.routing.controls import narrowest_ahead
+from ca_evac.routing.controls import controls, narrowest_ahead
+from ca_evac.routing.descent import descent
 
 _PORTAL_M = 1.7  # around a portal, where people have images
 _ONE_FILE_POWER = 1.6  # the time gap is only a part of the headway, so it must grow faster
@@ -24,8 +25,9 @@ def survey(plan: Plan, routes: Routes, parameters: Parameters) -> Terrain:
     setting = np.zeros(cells.first.shape, np.uint8)
     setting.flat[cells.square[near_throats(plan, 0, parameters.funnel)]] = FUNNEL
     setting.flat[cells.square[near_flights(plan, 0)]] = LANDING
-    breadth, away = ahead = np.zeros((2, len(routes.each), *setting.shape), np.float32)
-    ahead.reshape(2, len(breadth), -1)[:, :, cells.square] = narrowest_ahead(plan, routes, 0)
+    breadth = _by_square(cells, narrowest_ahead(plan, routes, 0))
+    to_go, beyond = descent(plan, routes, 0).distance[:, :-1], controls(plan, routes, 0).beyond_m
+    away = _by_square(cells, to_go - beyond)  # from the narrowest place
     exits = [(*np.multiply(e.outward, not e.free_standing), e.headway_s) for e in plan.exits]
     portals = [(*portal.centre, *portal.outward, portal.width_m / 2) for portal in plan.portals]
     kinds = [(each.exits, each.stairs, each.threat and each.threat.since) for each in routes.each]
@@ -49,6 +51,13 @@ def survey(plan: Plan, routes: Routes, parameters: Parameters) -> Terrain:
         hazards=bool(plan.hazards),
         boldest=np.array([boldest[kind] for kind in kinds], np.int16),
     )
+
+
+def _by_square(cells: Lattice, by_cell: Floats) -> Floats:
+    """For each route. A square without floor has 0."""
+    values = np.zeros((len(by_cell), *cells.first.shape), np.float32)
+    values.reshape(len(values), -1)[:, cells.square] = by_cell
+    return values
 
 
 def _caution(p: Parameters, setting: Ints, breadth: Floats, away: Floats) -> Floats:
