@@ -17,7 +17,7 @@ from ca_evac.engines import simulate
 T = TypeVar("T")
 
 RATE = "person-s/s"
-_LONG_ENOUGH_S = 0.5
+_LONG_ENOUGH_S, _TRIES = 0.5, 3
 _DIFFERENT_RUNS = {"ca": 8, "sfm": 1}
 
 
@@ -55,8 +55,8 @@ def as_words(settings: dict[str, Any]) -> str:
     return shlex.join([str(settings["source"]), *options])
 
 
-def quickest(process: Callable[[], Process], tries: int = 3) -> float:
-    return min(process().wall_s for _ in range(tries))
+def quickest(process: Callable[[], Process]) -> float:
+    return min(process().wall_s for _ in range(_TRIES))
 
 
 def timed(work: Callable[[], T], clock: Callable[[], float] = time.perf_counter) -> tuple[float, T]:
@@ -82,7 +82,7 @@ def rate(model: str, **settings: Any) -> Callable[[], float]:
 
 def best_in_turn(*rates: Callable[[], float]) -> list[float]:
     """Each one's best of three. They take turns, since a shared machine's speed drifts."""
-    return np.max([[measure() for measure in rates] for _ in range(3)], axis=0).tolist()
+    return np.max([[measure() for measure in rates] for _ in range(_TRIES)], axis=0).tolist()
 
 
 def costs(model: str, *settings: dict[str, Any]) -> list[float]:
